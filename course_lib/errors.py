@@ -1,0 +1,9 @@
+"""The one error that the course raises."""
+
+
+class CourseError(ValueError):
+    """Input that the course cannot use. The message names the cause, in the student's language."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Have Jupyter show the message alone: the library's own lines would bury it."""
+        return [str(self)]

@@ -1,0 +1,63 @@
+"""The language of messages, labels and controls. English is the source; the rest are catalogs."""
+
+import re
+from functools import cache
+
+import polib
+
+from course_lib.errors import CourseError
+from course_lib.paths import COURSE
+
+RIGHT_TO_LEFT = {"ar", "fa", "he", "ur"}
+
+_language = "en"
+
+
+def languages() -> list[str]:
+    """English, and one language for each folder under `locales/`."""
+    return ["en", *sorted(path.parent.name for path in COURSE.glob("locales/*/course_lib.po"))]
+
+
+def set_language(code: str) -> None:
+    """Speak this language from now on: "ar" or "en"."""
+    global _language
+    if code not in languages():
+        known = ", ".join(languages())
+        raise CourseError(tr("There is no language {code}. Choose from: {known}.", code=code, known=known))
+    _catalog(code)
+    _language = code
+
+
+def get_language() -> str:
+    return _language
+
+
+def direction(code: str | None = None) -> str:
+    """ "rtl" or "ltr", for this language or the current one."""
+    return "rtl" if (code or _language) in RIGHT_TO_LEFT else "ltr"
+
+
+def tr(english: str, /, **values: object) -> str:
+    """Translate a message and fill its {placeholders}. Format numbers before passing them."""
+    text = _catalog(_language).get(english, english)
+    return text.format_map({name: _isolated(str(value)) for name, value in values.items()}) if values else text
+
+
+def later(english: str) -> str:
+    """Mark a message for the catalog, to be passed to `tr` when it is shown."""
+    return english
+
+
+def _isolated(value: str) -> str:
+    """Fence a value off from right-to-left text, which would turn -0.5 into 0.5-."""
+    if direction() == "ltr" or re.fullmatch(r"[\w.,%]+", value):
+        return value
+    return f"\u2068{value}\u2069"
+
+
+@cache
+def _catalog(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    catalog = polib.pofile(str(COURSE / "locales" / code / "course_lib.po"), encoding="utf-8")
+    return {entry.msgid: entry.msgstr for entry in catalog.translated_entries()}
