@@ -156,9 +156,7 @@ def test_ways_to_write_a_number(read, cell, value):
     assert read(as_csv([["a", "b"], [1, cell], [2, cell]], "\t"))["b"].tolist() == [value, value]
 
 
-@pytest.mark.parametrize(
-    "cell", ["1,23,4", "31.01.2024", "2024-01", "10-20", "<5", "5k", "inf", "1e999", "1 2", "--5"]
-)
+@pytest.mark.parametrize("cell", ["1,23,4", "31.01.2024", "2024-01", "10-20", "<5", "5k", "inf", "1e999", "1 2", "--5"])
 def test_a_cell_that_is_no_number_is_named(read, cell):
     table = read(as_csv([["a", "b"], [1, 10], [2, cell], [3, 35], [4, 40]]))
     np.testing.assert_array_equal(table["b"], [10, np.nan, 35, 40])
@@ -202,9 +200,7 @@ def test_a_doubtful_number_is_settled_by_its_column_then_the_file(read, text, va
     assert f"= {value}" in notes(table)
 
 
-@pytest.mark.parametrize(
-    "text", ["a;b\n1;1,234\n2;5\n", 'a,b\n1,"1,234"\n2,5\n', "a;b\n1;1,234\n2;2,5\n3;2.5\n"]
-)
+@pytest.mark.parametrize("text", ["a;b\n1;1,234\n2;5\n", 'a,b\n1,"1,234"\n2,5\n', "a;b\n1;1,234\n2;2,5\n3;2.5\n"])
 def test_a_number_that_nothing_settles_needs_decimal(read, text):
     with pytest.raises(CourseError, match=r"«b», row 2, «1,234».*decimal="):
         read(text)
@@ -218,6 +214,7 @@ def test_a_number_that_nothing_settles_needs_decimal(read, text):
         ("Report\n\n" + HEAD + BODY, "1 «Report»"),
         ("Year,2024\nRows,4\n" + HEAD + BODY, "2 «Rows 4»"),
         (",Measures,\n" + HEAD + BODY, "1 «Measures»"),
+        (HEAD + ",-,-\n" + BODY, "2 «- -»"),
         (HEAD + ",cm,kg\n" + BODY, "2 «cm kg»"),
         (HEAD + BODY.replace("Omar", ",,\n\nOmar"), "Empty rows left out: 2."),
         (HEAD + BODY.replace("Omar", HEAD + "Omar"), "4 «name x y»"),
@@ -311,9 +308,7 @@ def test_workbooks(read, save):
         read(book[:600])
 
 
-@pytest.mark.parametrize(
-    "text", ["س،ص\n1٫5،2\n3٫5،4\n", "س؛ص\n1,5؛2\n3,5؛4\n", "a, cm;b, kg\n1,5;2,0\n3,5;4,0\n"]
-)
+@pytest.mark.parametrize("text", ["س،ص\n1٫5،2\n3٫5،4\n", "س؛ص\n1,5؛2\n3,5؛4\n", "a, cm;b, kg\n1,5;2,0\n3,5;4,0\n"])
 def test_separators_that_also_appear_in_numbers_and_names(read, text):
     assert read(text).to_numpy().tolist() == [[1.5, 2], [3.5, 4]]
 

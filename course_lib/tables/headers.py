@@ -44,7 +44,8 @@ def find_header(cells: pd.DataFrame) -> Header:
 
     rows = [row]
     for below in top.index[(top.index > row) & (top.index < start)]:
-        if not _continues_header(top.loc[below][words.loc[below]], numbers.loc[start]):
+        only_dashes = not "".join(top.loc[below]).strip("-–—")  # Columns that have no unit.
+        if not only_dashes and not _continues_header(top.loc[below][words.loc[below]], numbers.loc[start]):
             break
         rows.append(below)
     completes_names = (present.loc[rows].any() & ~present.loc[row]).any()

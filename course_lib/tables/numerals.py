@@ -37,15 +37,11 @@ SPELLINGS = (
 )
 UNITS = {"": ""} | {word.upper(): line.split()[0] for line in SPELLINGS for word in line.split()}
 
-PARTS = re.compile(
-    r"(?P<before>\D*?)(?P<digits>[.,٫]?\d(?:[\d.,٫٬' ]*\d)?\.?(?:[eE][+-]?\d+)?)(?P<after>\D*)"
-)
+PARTS = re.compile(r"(?P<before>\D*?)(?P<digits>[.,٫]?\d(?:[\d.,٫٬' ]*\d)?\.?(?:[eE][+-]?\d+)?)(?P<after>\D*)")
 SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}  # Accountants write -5 as (5).
 OTHER_MARK = {".": ",", ",": "."}
 DIGITS = {
-    mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}([{other}٬' ])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}٫]\d*)?(?:[eE][+-]?\d+)?"
-    )
+    mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}([{other}٬' ])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}٫]\d*)?(?:[eE][+-]?\d+)?")
     for mark, other in OTHER_MARK.items()
 }
 
@@ -91,7 +87,8 @@ def values_of(letters: np.ndarray, form: Form, mark: str) -> np.ndarray:
     kept = {place: char for place, char in enumerate(form.digits) if char not in OTHER_MARK[mark] + "٬' "}
     digits = letters.take([form.start + place for place in kept], axis=1)
     digits[:, [char in (mark, "٫") for char in kept.values()]] = ord(".")
-    return form.sign * np.array(list(map(float, digits.view(f"S{len(kept)}").ravel().tolist())))
+    with np.errstate(over="ignore"):
+        return form.sign * digits.view(f"S{len(kept)}").ravel().astype(float)
 
 
 def is_number(cell: str) -> bool:
