@@ -38,13 +38,9 @@ class Column:
         return sum(len(places) for _, places in self.numbers)
 
 
-def read_columns(
-    cells: pd.DataFrame, decimal: str | None, separator: str | None, notes: list[str]
-) -> pd.DataFrame:
+def read_columns(cells: pd.DataFrame, decimal: str | None, separator: str | None, notes: list[str]) -> pd.DataFrame:
     """Each column as numbers if it holds numbers, and otherwise as text."""
-    columns = {
-        name: _sort_cells(cells[name], separator is None) for name in cells if _may_hold_numbers(cells[name])
-    }
+    columns = {name: _sort_cells(cells[name], separator is None) for name in cells if _may_hold_numbers(cells[name])}
     columns = {name: column for name, column in columns.items() if _is_numeric(column, notes)}
     file_marks = {mark for column in columns.values() for mark in column.proven_marks()}
     table = {}
@@ -188,6 +184,4 @@ def _gap_notes(column: Column, values: np.ndarray) -> list[str]:
 
 
 def _as_text(cells: pd.Series) -> pd.Series:
-    return pd.Series(
-        [unicodedata.normalize("NFC", str(cell)) or np.nan for cell in cells.tolist()], cells.index
-    )
+    return pd.Series([unicodedata.normalize("NFC", str(cell)) or np.nan for cell in cells.tolist()], cells.index)

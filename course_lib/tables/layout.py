@@ -22,9 +22,7 @@ FOOTNOTES = later("Rows of notes below the table, left out: {count}. Rows: {rows
 OTHER_TABLE = later("Rows of another table below, left out: {count}. Set header to read it. Rows: {rows}.")
 
 
-def cut_table(
-    sheet: Sheet, header: int | Literal["auto"] | None, keep_totals: bool, notes: list[str]
-) -> pd.DataFrame:
+def cut_table(sheet: Sheet, header: int | Literal["auto"] | None, keep_totals: bool, notes: list[str]) -> pd.DataFrame:
     """The table's cells under their column names. Rows keep their numbers in the file."""
     present = filled(sheet.cells)
     cells = sheet.cells.loc[present.any(axis=1), present.any()]
@@ -41,9 +39,7 @@ def cut_table(
     body = leave_out(body, _other_table(body, set(names.to_numpy().flat)), OTHER_TABLE, notes)
     body = leave_out(body, _footnotes(body, sheet.widths), FOOTNOTES, notes)
     if body.empty:
-        raise CourseError(
-            tr("There are no rows of data below the header. If there is no header, set header=None.")
-        )
+        raise CourseError(tr("There are no rows of data below the header. If there is no header, set header=None."))
     _check_widths(body, sheet.widths, found, notes)
     if not keep_totals:
         body = without_closing_totals(body, notes)
@@ -185,8 +181,6 @@ def _without_index(body: pd.DataFrame, names: pd.DataFrame, notes: list[str]) ->
             labels = plain("\0".join(body[column].tolist())).split("\0")
             counts = all(map(str.isdecimal, labels)) and len(set(labels)) == len(labels)
             if counts and (name or {"0", "1"} & set(labels)):
-                notes.append(
-                    tr("Column {column} has no name and only numbers the rows: left out.", column=column)
-                )
+                notes.append(tr("Column {column} has no name and only numbers the rows: left out.", column=column))
                 body = body.drop(columns=column)
     return body

@@ -12,9 +12,7 @@ MAX_CELLS = 5_000_000
 
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_MB * 10**6:
-        raise CourseError(
-            tr("The file is larger than the limit of {limit} MB. Save a part of it.", limit=MAX_FILE_MB)
-        )
+        raise CourseError(tr("The file is larger than the limit of {limit} MB. Save a part of it.", limit=MAX_FILE_MB))
 
 
 def check_unpacked_size(size: int) -> None:

@@ -62,9 +62,7 @@ def _split(text: str, separator: str) -> Sheet:
     check_cells(text.count(separator))
     text = re.sub(f'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)  # Padding after a closing quote.
     # Without `strict`, a quote that is never closed would swallow the rows below it.
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
     cells: list[str] = []
     widths: list[int] = []
     try:

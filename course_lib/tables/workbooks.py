@@ -28,10 +28,7 @@ def read_workbook(data: bytes, sheet: str | int | None, notes: list[str]) -> She
             others = [other for other in book.sheet_names if other != name]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         raise CourseError(
-            tr(
-                "The workbook is damaged, locked with a password, or not from Excel. "
-                "Save it again as xlsx or CSV."
-            )
+            tr("The workbook is damaged, locked with a password, or not from Excel. Save it again as xlsx or CSV.")
         ) from None
     notes.append(tr("Sheet read: «{name}».", name=name))
     if others:
@@ -58,9 +55,7 @@ def _choose_sheet(book: CalamineWorkbook, sheet: str | int | None) -> tuple[str,
             found = _cells(book, about.name)
             if any(map(is_number, filter(None, found.cells.to_numpy().flat))):
                 return about.name, found
-    raise CourseError(
-        tr("No visible sheet holds a number. Set sheet to one of: {names}.", names=listed(names, 20))
-    )
+    raise CourseError(tr("No visible sheet holds a number. Set sheet to one of: {names}.", names=listed(names, 20)))
 
 
 def _cells(book: CalamineWorkbook, name: str) -> Sheet:
