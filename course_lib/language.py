@@ -33,7 +33,7 @@ def get_language() -> str:
 
 
 def direction(code: str | None = None) -> str:
-    """ "rtl" or "ltr", for this language or the current one."""
+    """Which way this language, or the current one, is written: rtl or ltr."""
     return "rtl" if (code or _language) in RIGHT_TO_LEFT else "ltr"
 
 
@@ -46,6 +46,11 @@ def tr(english: str, /, **values: object) -> str:
 def later(english: str) -> str:
     """Mark a message for the catalog, to be passed to `tr` when it is shown."""
     return english
+
+
+def readable(value: float, digits: int = 4) -> str:
+    """A number for a sentence, with at least this many significant digits."""
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
 
 
 def _isolated(value: str) -> str:

@@ -1,0 +1,32 @@
+"""Work on a big array a few rows at a time, so that memory stays bounded and every core helps."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+
+def in_blocks(work: Callable[[slice], NDArray], rows: int, step: int) -> NDArray:
+    """Call `work` on each run of `step` rows, and stack the results."""
+    step = max(1, step)
+    blocks = [slice(start, start + step) for start in range(0, rows, step)]
+    with one_blas_thread():
+        if len(blocks) < 4:
+            return np.concatenate([work(block) for block in blocks])
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            return np.concatenate(list(pool.map(work, blocks)))
+
+
+def one_blas_thread() -> AbstractContextManager:
+    """On small matrices, NumPy's own threads spend longer waiting for each other than working."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -1,0 +1,92 @@
+"""Who is near whom: nearest neighbours, and the closed groups that they can form."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from course_lib.blocks import in_blocks
+from course_lib.errors import CourseError
+from course_lib.inputs import Floats, Indices, as_count, as_points
+from course_lib.language import tr
+
+MOST_NEIGHBORS = 1_000
+MOST_LINKS = 20_000_000  # Points × neighbours.
+TREE_DIMENSIONS = 12  # Above this, a search tree visits most of the points anyway.
+
+
+def nearest_neighbors(X: ArrayLike, n_neighbors: int) -> Indices:
+    """Row i lists the points nearest to point i, nearest first. X is (m, D); the result is (m, k)."""
+    X = as_points(X, "X")
+    return search(X, allowed_neighbors(len(X), n_neighbors))
+
+
+def allowed_neighbors(m: int, n_neighbors: int) -> int:
+    if m < 2:
+        raise CourseError(tr("There is only one distinct point, and it has no neighbours."))
+    return as_count(n_neighbors, "n_neighbors", 1, min(m - 1, MOST_NEIGHBORS, MOST_LINKS // m))
+
+
+def search(X: Floats, k: int, new: Floats | None = None) -> Indices:
+    """The k rows of X nearest to each new point or, by default, to each of X's own. Input is not checked."""
+    method = _by_tree if X.shape[1] <= TREE_DIMENSIONS else _by_products
+    if new is not None:
+        return method(X, new, k)
+    found = method(X, X, k + 1)
+    is_self = found == np.arange(len(X))[:, None]
+    is_self[~is_self.any(axis=1), -1] = True  # Its own copies can crowd a point off its list.
+    return found[~is_self].reshape(-1, k)
+
+
+def closed_groups(neighbors: Indices) -> Indices:
+    """Number the closed groups from 0, and give each point its group's number, or -1.
+
+    In a closed group every point leads to every other, and no point has a neighbour outside.
+    """
+    count, component = connected_components(link_matrix(neighbors), connection="strong")
+    closed = np.ones(count, dtype=bool)
+    closed[component[(component[neighbors] != component[:, None]).any(axis=1)]] = False
+    return np.where(closed, np.cumsum(closed) - 1, -1)[component]
+
+
+def fewest_neighbors(X: Floats, at_least: int) -> int | None:
+    """The smallest k from `at_least` up that leaves one closed group, or None if no allowed k does."""
+    most = min(len(X) - 1, MOST_NEIGHBORS, MOST_LINKS // len(X))
+    low = high = min(at_least, most)
+    while closed_groups(neighbors := search(X, high)).max() > 0:
+        if high == most:
+            return None
+        low, high = high + 1, min(2 * high, most)
+    while low < high:  # More links never split a group, so bisection is safe.
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if closed_groups(neighbors[:, :middle]).max() > 0 else (low, middle)
+    return high
+
+
+def link_matrix(neighbors: Indices, values: Floats | None = None) -> csr_array:
+    """The sparse (m, m) matrix with a value (or 1) in row i for each neighbour of point i."""
+    m, k = neighbors.shape
+    data = np.ones(m * k) if values is None else values.flatten()
+    return csr_array((data, neighbors.astype(np.int32).ravel(), np.arange(m + 1, dtype=np.int32) * k), (m, m))
+
+
+def _by_tree(X: Floats, points: Floats, k: int) -> Indices:
+    tree = KDTree(X, balanced_tree=False)
+    return in_blocks(lambda rows: tree.query(points[rows], k)[1].reshape(-1, k), len(points), 2**13 // k)
+
+
+def _by_products(X: Floats, points: Floats, k: int) -> Indices:
+    """|a - b|² = |a|² - 2 a·b + |b|², and one matrix product gives every a·b at once."""
+    centre = X.mean(axis=0)
+    X = X - centre  # Far from the origin, that sum would cancel most of its digits.
+    half_squares = np.einsum("ij,ij->i", X, X) / 2
+
+    def nearest(rows: slice) -> Indices:
+        farness = (points[rows] - centre) @ X.T
+        np.subtract(half_squares, farness, out=farness)  # |a|² is the same along a row.
+        found = np.argpartition(farness, k - 1, axis=1)[:, :k]
+        order = np.argsort(np.take_along_axis(farness, found, axis=1), axis=1)
+        return np.take_along_axis(found, order, axis=1)
+
+    return in_blocks(nearest, len(points), min(max(X.shape[1] // 3, 48), 256))
