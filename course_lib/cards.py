@@ -1,0 +1,29 @@
+"""The HTML of the cards that lessons show. It needs no script, so it works without a kernel."""
+
+import re
+from html import escape
+
+from course_lib.language import direction, get_language
+
+
+def card(kind: str, *parts: str) -> str:
+    language = f'dir="{direction()}" lang="{get_language()}"'
+    return f'<div class="khutwa-card khutwa-{kind}" {language}>{"".join(parts)}</div>'
+
+
+def inline(text: str) -> str:
+    """Escape text, and set what stands between backticks as code."""
+    return re.sub(r"`\u2068?([^`]+?)\u2069?`", r'<code dir="ltr">\1</code>', escape(text, quote=False))
+
+
+def paragraph(text: str) -> str:
+    return f"<p>{inline(text)}</p>"
+
+
+def listing(code: str) -> str:
+    return f'<pre dir="ltr">{escape(code)}</pre>' if code else ""
+
+
+def folded(title: str, *parts: str, kind: str = "fold") -> str:
+    """Something that stays hidden until the student asks for it."""
+    return f'<details class="khutwa-{kind}"><summary>{inline(title)}</summary>{"".join(parts)}</details>'

@@ -1,0 +1,139 @@
+"""An explorer is a few controls over a scene: when a control moves, the scene is drawn again."""
+
+import gc
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import traitlets
+from anywidget import AnyWidget
+from IPython import get_ipython
+
+from course_lib.errors import CourseError
+from course_lib.figures.cloud import View
+from course_lib.figures.scene import Bundle, Scene
+from course_lib.language import direction, tr
+
+Values = dict[str, Any]
+
+
+class Picture(AnyWidget):
+    _esm = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
+    frame = traitlets.Bytes().tag(sync=True)
+    sentence = traitlets.Unicode().tag(sync=True)
+    alt = traitlets.Unicode().tag(sync=True)
+    play_labels: Any = traitlets.List().tag(sync=True)
+    pointing = traitlets.Unicode().tag(sync=True)  # "", "drag" or "hover".
+    view: Any = traitlets.List().tag(sync=True, echo_update=False)  # Empty if the picture does not turn.
+    pointer: Any = traitlets.List().tag(sync=True, echo_update=False)  # Shares of the width and height.
+
+
+class Explorer(widgets.VBox):
+    """`controls` are named for the arguments of the scene's `update`; the first is the main one."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        controls: dict[str, widgets.ValueWidget],
+        *,
+        presets: dict[str, Values] | None = None,
+        view: View | None = None,
+        hover: bool = False,
+        play: widgets.Play | None = None,
+    ) -> None:
+        self.scene, self.controls, self._setting = scene, controls, False
+        self.picture = Picture(
+            alt=scene.alt,
+            view=list(view or ()),
+            pointing="" if scene.pick is None else "hover" if hover else "drag",
+            play_labels=[tr("Play or pause"), tr("Back to the start"), ""],
+        )
+        start = self.values
+        self.presets = {name: start | values for name, values in (presets or {}).items()} | {tr("Reset"): start}
+        buttons = [widgets.Button(description=name) for name in self.presets]
+        for button in buttons:
+            button.on_click(lambda button: self.set(**self.presets[button.description]))
+        for control in controls.values():
+            control.observe(self._redraw, "value")
+        self.picture.observe(self._redraw, "view")
+        self.picture.observe(self._pick, "pointer")
+
+        row = [*([play] if play else []), *controls.values(), box(buttons, "khutwa-presets")]
+        super().__init__([box(row), self.picture])
+        self.add_class("khutwa-explorer").add_class(f"khutwa-{direction()}")
+        self._redraw()
+        close_with_cell(self)
+
+    @property
+    def values(self) -> Values:
+        view = {"view": tuple(self.picture.view)} if self.picture.view else {}
+        return {name: control.value for name, control in self.controls.items()} | view
+
+    @property
+    def sentence(self) -> str:
+        return self.picture.sentence
+
+    def set(self, **values: Any) -> None:
+        """Move several controls, and draw once."""
+        self._setting = True
+        try:
+            for name, value in values.items():
+                if name == "view":
+                    self.picture.view = list(value)
+                else:
+                    self.controls[name].value = value
+        finally:
+            self._setting = False
+        self._redraw()
+
+    def _redraw(self, _: object = None) -> None:
+        if self._setting:
+            return
+        with self.picture.hold_sync():
+            try:
+                self.picture.sentence = self.scene.draw(**self.values)
+                self.picture.frame = self.scene.jpeg()
+            except CourseError as error:
+                self.picture.sentence = str(error)
+
+    def _pick(self, _: object) -> None:
+        assert self.scene.pick is not None
+        values = self.scene.pick(self.scene.figure.transFigure.transform(self.picture.pointer[:2]))
+        if self.values | values != self.values:
+            self.set(**values)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
+        """The live widget, and its present frame for wherever no kernel is running."""
+        data, metadata = self.scene._repr_mimebundle_()
+        return super()._repr_mimebundle_(**kwargs) | data, metadata | {"khutwa": {"still": True}}
+
+
+def box(children: list[widgets.Widget], style: str = "khutwa-row") -> widgets.HBox:
+    return widgets.HBox(children).add_class("khutwa-row").add_class(style)
+
+
+_by_cell: dict[str, tuple[str, list[widgets.Widget]]] = {}
+
+
+def close_with_cell(widget: widgets.Widget) -> None:
+    """Close this widget when its cell is run again. ipywidgets would keep it, figure and all, for ever."""
+    with suppress(AttributeError, KeyError):  # No kernel, or no cell is running.
+        request = get_ipython().kernel.get_parent()
+        cell, run = request["metadata"].get("cellId") or request["content"]["code"], request["header"]["msg_id"]
+        last_run, made = _by_cell.get(cell, (run, []))
+        if last_run != run:
+            while made:
+                close(made.pop())
+            gc.collect()  # A figure is a web of cycles that holds megabytes of pixels.
+        _by_cell[cell] = run, [*made, widget]
+
+
+def close(widget: widgets.Widget) -> None:
+    """Close a widget with everything in it."""
+    for part in [*getattr(widget, "children", ()), *getattr(widget, "links", ())]:
+        close(part)
+    for part in (widget, getattr(widget, "layout", None), getattr(widget, "style", None)):
+        if part is not None:
+            part.close()

@@ -1,0 +1,94 @@
+// Shows the frames that Python draws, and reports drags, clicks and arrow keys back to it.
+const DEGREES_PER_PIXEL = 0.5;
+const ARROWS = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], ArrowDown: [0, 20] };
+
+function render({ model, el }) {
+  const canvas = Object.assign(document.createElement("canvas"), { role: "img" });
+  const sentence = Object.assign(document.createElement("p"), { role: "status" });
+  const turnable = model.get("view").length > 0;
+  el.classList.add("khutwa-picture");
+  el.append(canvas, sentence);
+  canvas.setAttribute("aria-label", model.get("alt"));
+  canvas.dataset.use = turnable ? "turn" : model.get("pointing");
+
+  // A frame is decoded off screen and then painted in one go, so the picture is never blank.
+  let asked = 0;
+  let painted = 0;
+  async function paint() {
+    const ticket = ++asked;
+    const bitmap = await createImageBitmap(new Blob([model.get("frame")], { type: "image/jpeg" }));
+    if (ticket > painted) {
+      painted = ticket;
+      if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
+        Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+        canvas.style.width = `${bitmap.width / 2}px`;
+      }
+      canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
+      canvas.dataset.frame = ticket;
+    }
+    bitmap.close();
+  }
+  model.on("change:frame", paint);
+  model.on("change:sentence", () => (sentence.textContent = model.get("sentence")));
+  sentence.textContent = model.get("sentence");
+  paint();
+
+  // While Python is busy, the widget layer holds back all but the latest value.
+  function report(name, value) {
+    model.set(name, value);
+    model.save_changes();
+  }
+  function turn(across, down) {
+    const [around, above] = model.get("view");
+    const tilt = Math.max(-90, Math.min(90, above + down * DEGREES_PER_PIXEL));
+    report("view", [around - across * DEGREES_PER_PIXEL, tilt]);
+  }
+  function point(event) {
+    const box = canvas.getBoundingClientRect();
+    const place = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
+    if (model.get("pointing")) report("pointer", [...place, event.timeStamp]);
+  }
+
+  let last = null;
+  let travelled = 0;
+  canvas.onpointerdown = (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    [last, travelled] = [event, 0];
+    if (!turnable) point(event);
+  };
+  canvas.onpointermove = (event) => {
+    if (last && turnable) {
+      const [across, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
+      [last, travelled] = [event, travelled + Math.hypot(across, down)];
+      turn(across, down);
+    } else if (last || model.get("pointing") === "hover") point(event);
+  };
+  canvas.onpointerup = (event) => turnable && last && travelled < 4 && point(event);
+  canvas.onlostpointercapture = () => (last = null);
+
+  if (turnable) {
+    canvas.tabIndex = 0;
+    canvas.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrows to change cell.
+    canvas.onkeydown = (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      turn(...ARROWS[event.key]);
+    };
+  }
+  requestAnimationFrame(() => nameControls(el.closest(".khutwa-explorer"), model.get("play_labels")));
+}
+
+// ipywidgets gives slider handles and play buttons no name that a screen reader can read.
+function nameControls(explorer, playLabels) {
+  for (const slider of explorer?.querySelectorAll(".widget-slider") ?? []) {
+    const name = slider.querySelector(".widget-label").textContent;
+    for (const part of slider.querySelectorAll(".noUi-handle, [contenteditable=true]")) {
+      part.setAttribute("aria-label", name);
+      if (part.isContentEditable) part.role = "textbox";
+    }
+  }
+  explorer?.querySelectorAll(".widget-play button").forEach((button, i) => (button.title = playLabels[i]));
+}
+
+export default { render };

@@ -1,0 +1,74 @@
+"""The explorers of Part I."""
+
+import ipywidgets as widgets
+from numpy.typing import ArrayLike
+
+from course_lib.explorers.explorer import Explorer
+from course_lib.figures.descent import MOST_STEPS, learning_rate_scene, rate_range, steps_scene
+from course_lib.figures.line import Names, cost_scene, line_scene, outlier_scene
+from course_lib.language import tr
+from course_lib.regression import Gradient, critical_learning_rate
+
+# Ranges that suit the salary data.
+THETA_0, THETA_1 = (-20_000, 70_000), (0, 20_000)
+YEARS, SALARY = (0, 25), (0, 280_000)
+
+
+def line_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
+    """Fit a line to the salaries by hand."""
+    return Explorer(line_scene(x, y), _parameters(50_000, 2_000))
+
+
+def cost_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
+    """A line's squared errors, beside the cost of every line."""
+    return Explorer(cost_scene(x, y, THETA_0, THETA_1), _parameters(50_000, 3_000))
+
+
+def descent_explorer(x: ArrayLike, y: ArrayLike, alpha: float = 0.01) -> Explorer:
+    """Gradient descent, one step at a time."""
+    stops = [*range(16), 20, 30, 50, *range(100, 1501, 100)]
+    steps = widgets.SelectionSlider(options=stops, value=2, description=tr("Steps"))
+    play = widgets.Play(value=steps.index, max=len(stops) - 1, interval=350)
+    play.links = [widgets.jslink((play, "value"), (steps, "index"))]
+    return Explorer(steps_scene(x, y, alpha), {"steps": steps}, play=play)
+
+
+def learning_rate_explorer(
+    x: ArrayLike, y: ArrayLike, gradient: Gradient | None = None, names: Names | None = None
+) -> Explorer:
+    """Gradient descent at any learning rate. Pass `gradient` to drive it with your own function."""
+    scene, (low, high) = learning_rate_scene(x, y, names, gradient), rate_range(x)
+    # Crawling, converging, zigzagging, diverging. On the salaries: 0.001, 0.01, 0.05 and 0.06.
+    critical = critical_learning_rate(x)
+    rates = [float(f"{share * critical:.2g}") for share in (0.0184, 0.184, 0.92, 1.104)]
+    stops = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 1500, 2000, 3000, MOST_STEPS]
+    controls = {
+        "alpha": widgets.FloatLogSlider(
+            rates[1], min=low, max=high, step=0.05, readout_format=".3g", description=tr("Learning rate α")
+        ),
+        "steps": widgets.SelectionSlider(options=stops, value=1500, description=tr("Steps")),
+        "scaled": widgets.Checkbox(False, description=tr("Standardise x"), indent=False),
+    }
+    return Explorer(scene, controls, presets={f"α = {rate:g}": {"alpha": rate} for rate in rates})
+
+
+def outlier_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
+    """Add one employee to the salaries, and watch the best line move."""
+    controls = {
+        "extra_y": _whole_slider(tr("Salary"), 180_000, SALARY, 5_000),
+        "extra_x": widgets.FloatSlider(
+            5, min=YEARS[0], max=YEARS[1], step=0.5, readout_format=".1f", description=tr("Experience (years)")
+        ),
+    }
+    return Explorer(outlier_scene(x, y, YEARS, SALARY), controls)
+
+
+def _parameters(theta_0: int, theta_1: int) -> dict[str, widgets.ValueWidget]:
+    return {
+        "theta_1": _whole_slider(tr("Slope θ₁"), theta_1, THETA_1, 250),
+        "theta_0": _whole_slider(tr("Intercept θ₀"), theta_0, THETA_0, 1_000),
+    }
+
+
+def _whole_slider(label: str, value: int, limits: tuple[int, int], step: int) -> widgets.IntSlider:
+    return widgets.IntSlider(value, min=limits[0], max=limits[1], step=step, description=label)

@@ -1,0 +1,199 @@
+"""Pictures of gradient descent at work."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from course_lib.figures.line import DataPanel, Names, contour_panel
+from course_lib.figures.scene import Scene
+from course_lib.figures.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    SKY,
+    blank,
+    moving,
+    name_axes,
+    padded,
+    panels,
+    powers_of_ten,
+    twin,
+)
+from course_lib.inputs import Floats, as_pairs
+from course_lib.language import readable, tr
+from course_lib.regression import (
+    Bowl,
+    Gradient,
+    Line,
+    Run,
+    critical_learning_rate,
+    standardize,
+)
+
+MOST_STEPS = 5000
+NEARLY_THERE = 0.1  # A run that has more than this share of the way left is crawling.
+
+
+def rate_range(x: ArrayLike) -> tuple[float, float]:
+    """The exponents of 10 between which every behaviour shows, on x as it is and standardised."""
+    return float(np.floor(np.log10(critical_learning_rate(x) / 100))), 0.6
+
+
+class Problem:
+    """One way to pose the fit: on x as it is, or on x standardised."""
+
+    def __init__(self, x: Floats, y: Floats, scaled: bool, gradient: Gradient | None) -> None:
+        inputs = standardize(x) if scaled else x
+        self.shift, self.scale = (float(x.mean()), float(x.std())) if scaled else (0.0, 1.0)
+        self.bowl, self.critical = Bowl.of(inputs, y), critical_learning_rate(inputs)
+        self.gradient = gradient and partial(gradient, inputs, y)
+        self.best = np.array([self.bowl.bottom.theta_0, self.bowl.bottom.theta_1])
+
+    def run(self, alpha: float, steps: int) -> Run:
+        with np.errstate(over="ignore", invalid="ignore"):  # A student's gradient may be led far out.
+            return self.bowl.descend(alpha, steps, gradient=self.gradient)
+
+    def line(self, run: Run) -> Line:
+        slope = run.theta_1 / self.scale
+        return Line(run.theta_0 - slope * self.shift, slope)
+
+    def way_left(self, run: Run) -> float:
+        """The distance from the best parameters, as a share of the distance at the start."""
+        return float(np.hypot(*(run.path[-1] - self.best)) / (np.hypot(*self.best) or 1))
+
+    def window(self) -> list[tuple[float, float]]:
+        """Ranges of θ0 and θ1 that hold the start, the goal and the widest zigzag that still converges."""
+        corners = np.array([(0, 0), self.best, -self.critical * np.array(self.bowl.gradient(0, 0))])
+        spans = np.ptp(corners, axis=0)
+        if spans.max() < 5 * spans.min():  # On equal scales, a step crosses the contours at a right angle.
+            corners = corners.min(axis=0) + spans / 2 + np.outer([-0.5, 0.5], [1, 1]) * spans.max()
+        return [padded(column, 0.15) for column in corners.T]
+
+
+class DescentPanels:
+    """The line on the data, the path on the cost's contours, and the cost at each step."""
+
+    def __init__(self, data: DataPanel, contours: dict[Problem, Axes], curve: Axes) -> None:
+        self.data, self.contours, self.paths = data, contours, {}
+        for problem, ax in contours.items():
+            contour_panel(ax, problem.bowl, *problem.window())
+            self.paths[problem] = moving(ax, ".-", BLUE, lw=1, ms=4), moving(ax, "o", BLUE, ms=8, mec="white")
+
+        bowl = next(iter(contours)).bowl
+        start = float(bowl.cost(np.zeros(()), np.zeros(()))) or 1.0
+        self.floor = max(bowl.lowest_cost, start * 1e-8)
+        curve.set_xscale("symlog", linthresh=1, linscale=0.4)
+        curve.set(yscale="log", xlim=(0, 1.3 * MOST_STEPS), ylim=(self.floor / 3, start * 100))
+        curve.set_xticks([0, 10, 100, 1000], ["0", "10", "100", "1000"])
+        powers_of_ten(curve.yaxis, 6)
+        curve.axhline(self.floor, color=GREY, ls="--", lw=1)
+        name_axes(curve, tr("Step"), tr("Cost J"))
+        self.costs = moving(curve, "o-", BLUE, lw=2, markevery=[-1])
+
+    def show(self, problem: Problem, run: Run) -> None:
+        for other, ax in self.contours.items():
+            ax.set_visible(other is problem)
+        line, steps = problem.line(run), _sampled(len(run.costs))
+        self.data.place_line(line.theta_0, line.theta_1)
+        path, here = self.paths[problem]
+        path.set_data(run.path[steps].T)
+        here.set_data(run.path[-1:].T)
+        self.costs.set_data(steps, np.maximum(run.costs[steps], self.floor))
+
+
+def steps_scene(x: ArrayLike, y: ArrayLike, alpha: float) -> Scene:
+    """Control: steps."""
+    x, y = as_pairs(x, y)
+    figure, problem = blank(3.0), Problem(x, y, False, None)
+    left, middle, right = panels(figure, *_titles())
+    picture = DescentPanels(DataPanel(left, x, y, from_zero=True), {problem: middle}, right)
+
+    def update(steps: int) -> str:
+        picture.show(problem, run := problem.run(alpha, steps))
+        state = f"θ₀ = {readable(run.theta_0)},  θ₁ = {readable(run.theta_1)},  J = {readable(run.costs[-1])}"
+        return tr("After step {steps}: {state}", steps=steps, state=state)
+
+    return Scene(figure, _alt(), update)
+
+
+def learning_rate_scene(
+    x: ArrayLike, y: ArrayLike, names: Names | None = None, gradient: Gradient | None = None
+) -> Scene:
+    """Controls: alpha, steps, scaled."""
+    x, y = as_pairs(x, y)
+    figure = blank(3.7)
+    problems = {scaled: Problem(x, y, scaled, gradient) for scaled in (False, True)}
+    left, middle, right = panels(figure, *_titles(), top=1.13)
+    contours = {problems[False]: middle, problems[True]: twin(middle)}
+    picture = DescentPanels(DataPanel(left, x, y, names, from_zero=names is None), contours, right)
+    markers = {scaled: _ruler(figure, rate_range(x), problem.critical) for scaled, problem in problems.items()}
+
+    def update(alpha: float, steps: int, scaled: bool) -> str:
+        problem = problems[scaled]
+        picture.show(problem, run := problem.run(alpha, steps))
+        for other, marker in markers.items():
+            marker.set_data([alpha], [0.5])
+            assert marker.axes is not None
+            marker.axes.set_visible(other == scaled)
+        return _verdict(problem, run, alpha)
+
+    scene = Scene(figure, _alt(), update, restaging=("scaled",))
+    return scene.still(alpha=1, steps=0, scaled=True)  # With both backdrops stored, the switch is instant.
+
+
+def _verdict(problem: Problem, run: Run, alpha: float) -> str:
+    left, critical = f"{problem.way_left(run):.1%}", readable(problem.critical)
+    if alpha > problem.critical:
+        return tr(
+            "Diverging: α is above the critical rate {critical}, so each step lands higher than the last.",
+            critical=critical,
+        )
+    if alpha > problem.critical / 2 * (1 + 1e-9):
+        return tr(
+            "Zigzagging: every step jumps across the valley, yet lands lower. Still to go: {left} of the way.",
+            left=left,
+        )
+    if problem.way_left(run) > NEARLY_THERE:
+        return tr("Crawling: the steps are safe, but too short or too few. Still to go: {left} of the way.", left=left)
+    return tr(
+        "Converging: the steps head for the best line without overshooting. Still to go: {left} of the way.", left=left
+    )
+
+
+def _ruler(figure: Figure, exponents: tuple[float, float], critical: float) -> Line2D:
+    """The range of α as a coloured strip, with the critical rate on it. Returns the marker for α."""
+    ax = figure.add_axes((0.04, 0.885, 0.92, 0.035))
+    low, high = 10.0 ** np.array(exponents)
+    ax.set(xscale="log", xlim=(low, high), ylim=(0, 1), yticks=[], frame_on=False)
+    powers_of_ten(ax.xaxis, 8)
+    ax.tick_params(length=2, pad=1)
+    for start, end, color in [(low, critical / 2, SKY), (critical / 2, critical, ORANGE), (critical, high, RED)]:
+        ax.axvspan(start, end, color=color, lw=0)
+    ax.plot([critical, critical], [0, 2.4], color=INK, lw=1.5, clip_on=False)
+    side = "right" if critical > np.sqrt(low * high) else "left"
+    label = tr("Critical rate: {critical}", critical=readable(critical))
+    ax.annotate(label, (critical, 1), (-5 if side == "right" else 5, 5), textcoords="offset points", ha=side)
+    return moving(ax, "o", INK, ms=12, mec="white", mew=1.5, clip_on=False)
+
+
+def _sampled(count: int) -> np.ndarray:
+    """The early steps, then ever fewer: thousands of strokes would draw slowly and show no more."""
+    later = np.geomspace(24, max(count, 25), 40).astype(int) // 2 * 2 + np.arange(40) % 2  # Even, odd: a zigzag.
+    return np.unique(np.minimum(np.r_[np.arange(24), later, count], count - 1))
+
+
+def _titles() -> tuple[str, str, str]:
+    return tr("The line"), tr("The path downhill"), tr("The cost, step by step")
+
+
+def _alt() -> str:
+    return tr(
+        "Gradient descent in three panels: the line on the data, the path on the cost's contours, and the cost at "
+        "each step."
+    )

@@ -1,0 +1,111 @@
+"""Pictures of what the course makes of a student's own table."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_rgba_array
+from matplotlib.lines import Line2D
+
+from course_lib.figures.cloud import LinkPanels, Map, View
+from course_lib.figures.line import DataPanel, some_rows
+from course_lib.figures.scene import Scene
+from course_lib.figures.style import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    PALE,
+    PURPLE,
+    RED,
+    SHADES,
+    SKY,
+    blank,
+    clipped,
+    name_axes,
+    panels,
+    shades,
+)
+from course_lib.geometry import pca
+from course_lib.inputs import Floats
+from course_lib.language import tr
+from course_lib.lle import distinct_rows, embed, nearest_neighbors, reconstruction_weights
+from course_lib.neighbors import closed_groups
+from course_lib.projects import Embedding, Fit
+from course_lib.projects.columns import column
+
+KINDS = [BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK]
+MOST_EXPLORED = 1000
+
+
+def plot_fit(fit: Fit) -> Scene:
+    """The line on the data, beside its residuals."""
+    figure, rows = blank(3.4), some_rows(len(fit.x))
+    left, right = panels(figure, tr("The line"), tr("Residuals"))
+    DataPanel(left, fit.x, fit.y, fit.names).place_line(fit.theta_0, fit.theta_1)
+    rows = np.union1d(rows, [fit.residuals.argmin(), fit.residuals.argmax()])
+    right.plot(fit.x[rows], fit.residuals[rows], "x", color=RED, ms=6 if len(rows) < 200 else 3, mew=1.5)
+    right.axhline(0, color=BLUE)
+    name_axes(right, fit.names[0], tr("Actual minus predicted"))
+    alt = tr("A line fitted to {y} against {x}, beside its residuals.", x=fit.names[0], y=fit.names[1])
+    return Scene(figure, alt).still()
+
+
+def plot_table_embedding(embedding: Embedding, color: str) -> Scene:
+    """The embedding, coloured by any column of the table."""
+    figure, values = blank(3.8, 7.5), column(embedding.rows, color)
+    (ax,) = panels(figure, tr("Coloured by {name}", name=clipped(color)), ticks=False)
+    ax.set_position((0.05, 0.1, 0.66, 0.8))
+    colors, kinds = _colors(values)
+    Map(ax, 22 if len(values) < 500 else 6).show(embedding.Y, colors)
+    if kinds:
+        samples = [Line2D([], [], marker="o", ls="", color=shade) for shade in kinds.values()]
+        key = ax.legend(samples, [""] * len(kinds), loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+        for text, kind in zip(key.get_texts(), kinds, strict=True):
+            text.set(text=clipped(kind, 18), parse_math=False)
+    else:
+        scale = ScalarMappable(Normalize(values.min(), values.max()), SHADES)
+        figure.colorbar(scale, cax=figure.add_axes((0.75, 0.1, 0.025, 0.8)))
+    return Scene(figure, tr("The table's rows in two new coordinates, coloured by {name}.", name=color)).still()
+
+
+def table_neighbors_scene(embedding: Embedding, color: str) -> tuple[Scene, int]:
+    """Controls: k, view. Also returns the largest k on offer."""
+    first_copies = np.unique(distinct_rows(embedding.X)[1], return_index=True)[1]
+    rows = np.random.default_rng(0).permutation(first_copies)[:MOST_EXPLORED]
+    X, colors = embedding.X[rows], _colors(column(embedding.rows, color))[0][rows]
+    most = min(max(40, embedding.k + 10), len(X) - 1, 200)
+    nearest, shown = nearest_neighbors(X, most), pca(np.column_stack([X, np.zeros(len(X))]), 3)
+    close = nearest[:, : min(10, len(X) // 2)]
+    figure = blank(3.9)
+    picture = LinkPanels(figure, tr("Your rows, in their three widest directions"), shown, colors)
+    sampled = tr("A random {count} of the rows are shown.", count=len(rows)) if len(rows) < len(first_copies) else ""
+
+    @cache
+    def outcome(k: int) -> tuple[Floats, np.ndarray, float]:
+        Y = embed(nearest[:, :k], reconstruction_weights(X, nearest[:, :k]), allow_collapse=True)
+        still_close = nearest_neighbors(Y, close.shape[1])
+        return Y, closed_groups(nearest[:, :k]), (close[:, :, None] == still_close[:, None]).any(axis=2).mean()
+
+    def update(k: int, view: View) -> str:
+        Y, groups, kept = outcome(k)
+        score = tr(
+            "Of each point's nearest neighbours, {kept} are still its nearest in the embedding.", kept=f"{kept:.0%}"
+        )
+        reason = picture.show(shown, Y, groups, view) or tr(
+            "No closed groups. Trust the shapes that stay the same as k changes."
+        )
+        return f"{score} {sampled}\n{reason}"
+
+    return Scene(figure, tr("The table's rows in three dimensions, beside their LLE embedding."), update), most
+
+
+def _colors(values: pd.Series) -> tuple[Floats, dict[str, str]]:
+    """A colour for each row and, for a column of text, the colour of each of its commonest values."""
+    if pd.api.types.is_numeric_dtype(values):
+        return shades(values), {}
+    kinds = dict(zip(values.value_counts().index, KINDS, strict=False))
+    colors = [kinds.get(value, PALE) for value in values]
+    others = {tr("Others"): PALE} if PALE in colors else {}
+    return to_rgba_array(colors), {str(kind): shade for kind, shade in kinds.items()} | others

@@ -1,0 +1,97 @@
+"""A scene is a figure that can be redrawn quickly. The same scene serves as a still and under a slider."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from course_lib.figures.style import DENSITY
+from course_lib.inputs import Floats
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]  # What Jupyter shows: data and metadata, by MIME type.
+
+
+@dataclass
+class Scene:
+    figure: Figure
+    alt: str
+    # Takes the controls' values, moves the artists marked `animated`, and says what is happening.
+    update: Callable[..., str] = lambda: ""
+    # Takes a point on the picture, in pixels, and returns new values for some of the controls.
+    pick: Callable[[Floats], dict[str, Any]] | None = None
+    # The controls that change more than the animated artists.
+    restaging: tuple[str, ...] = ()
+    _backdrops: dict[tuple, Any] = field(default_factory=dict, repr=False)
+
+    def draw(self, **values: Any) -> str:
+        """Paint the moving artists over a stored copy of everything else, and return the sentence."""
+        sentence = self.update(**values)
+        stage = tuple(values[name] for name in self.restaging)
+        if stage not in self._backdrops:
+            self._canvas.draw()
+            self._backdrops[stage] = self._canvas.copy_from_bbox(self.figure.bbox)
+        self._canvas.restore_region(self._backdrops[stage])
+        for ax in filter(Axes.get_visible, self.figure.axes):
+            for artist in sorted((a for a in ax.get_children() if a.get_animated()), key=lambda a: a.zorder):
+                ax.draw_artist(artist)
+        return sentence
+
+    def still(self, **values: Any) -> "Scene":
+        """Draw one frame, to be shown as a cell's result."""
+        self.draw(**values)
+        return self
+
+    def jpeg(self) -> bytes:
+        """The frame last drawn. JPEG encodes several times faster than PNG."""
+        return _encoded(self._pixels(), "jpeg", quality=88)
+
+    def png(self) -> bytes:
+        return _encoded(self._pixels().convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE), "png")
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        width = self._canvas.get_width_height()[0] // DENSITY
+        return {"image/png": self.png(), "text/plain": self.alt}, {"image/png": {"width": width, "alt": self.alt}}
+
+    @property
+    def _canvas(self) -> FigureCanvasAgg:
+        assert isinstance(self.figure.canvas, FigureCanvasAgg)
+        return self.figure.canvas
+
+    def _pixels(self) -> Image.Image:
+        canvas = self._canvas
+        return Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
+
+
+def show(description: str) -> Scene:
+    """End a cell with this to show what pyplot has drawn. Screen readers read out the description."""
+    import matplotlib.pyplot as plt
+
+    figure = plt.gcf()
+    plt.close(figure)
+    FigureCanvasAgg(figure)
+    figure.set(dpi=100 * DENSITY, layout_engine="tight")
+    return Scene(figure, description).still()
+
+
+def data_at(ax: Axes, pixel: Floats) -> Floats | None:
+    """The data coordinates under a pixel, or None if it is outside this panel."""
+    return ax.transData.inverted().transform(pixel) if ax.bbox.contains(*pixel) else None
+
+
+def nearest_at(ax: Axes, pixel: Floats, points: Floats) -> int | None:
+    """Which of the panel's points is drawn nearest to a pixel, or None if it is outside this panel."""
+    if not ax.bbox.contains(*pixel):
+        return None
+    return int(np.hypot(*(ax.transData.transform(points) - pixel).T).argmin())
+
+
+def _encoded(image: Image.Image, kind: str, **options: Any) -> bytes:
+    buffer = BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()

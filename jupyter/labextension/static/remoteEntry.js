@@ -1,0 +1,34 @@
+// A prebuilt JupyterLab extension, small enough to need no bundler. JupyterLab calls `init` with
+// the modules that it shares, and then `get` for the plugins.
+(() => {
+  const stylesheet = new URL("course.css", document.currentScript.src);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: stylesheet }));
+
+  let shared;
+  const load = async (name) => (await Object.values(shared[name])[0].get())();
+
+  async function get() {
+    const { IRenderMimeRegistry, RenderedImage } = await load("@jupyterlab/rendermime");
+
+    // IPython sends an image's alternative text in its metadata, and JupyterLab ignores it.
+    class DescribedImage extends RenderedImage {
+      async render(model) {
+        await super.render(model);
+        const alt = model.metadata[this.mimeType]?.alt;
+        if (alt) this.node.querySelector("img").alt = alt;
+      }
+    }
+    const plugin = {
+      id: "khutwa:alternative-text",
+      autoStart: true,
+      requires: [IRenderMimeRegistry],
+      activate(_, registry) {
+        const factory = { safe: true, mimeTypes: ["image/png"], createRenderer: (o) => new DescribedImage(o) };
+        registry.addFactory(factory, registry.getRank("image/png"));
+      },
+    };
+    return () => ({ __esModule: true, default: [plugin] });
+  }
+
+  (window._JUPYTERLAB ??= {}).khutwa = { init: (scope) => void (shared = scope), get };
+})();
