@@ -1,0 +1,27 @@
+"""Shared by the tests and by nbval's run of the notebooks."""
+
+import os
+import tempfile
+
+import pytest
+
+from course_lib import set_language
+
+
+@pytest.fixture(autouse=True)
+def _own_workspace_and_english(tmp_path, monkeypatch):
+    monkeypatch.setenv("KHUTWA_WORKSPACE", str(tmp_path))
+    set_language("en")
+
+
+@pytest.fixture(params=["en", "ar"])
+def language(request):
+    set_language(request.param)
+    return request.param
+
+
+def pytest_configure(config):
+    """Keep a student's real progress out of the notebooks' kernels, which fixtures do not reach."""
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    os.environ["KHUTWA_WORKSPACE"] = folder.name

@@ -1,0 +1,11 @@
+"""Checked exercises, quizzes, and the record of what a student has passed."""
+
+from course_lib.exercises.answers import answer
+from course_lib.exercises.checker import Result, check
+from course_lib.exercises.course_map import course_map
+from course_lib.exercises.quiz import quiz
+from course_lib.exercises.typos import watch_for_typos
+
+__all__ = ["Result", "answer", "check", "course_map", "quiz"]
+
+watch_for_typos()

@@ -1,0 +1,114 @@
+"""Lesson 06: distances, and a projection."""
+
+import numpy as np
+
+from course_lib.exercises.exercise import Exercise, Mistake, floats
+from course_lib.inputs import Floats
+
+
+def distance(a: Floats, b: Floats) -> float:
+    return np.sqrt(((a - b) ** 2).sum())
+
+
+def distances_from(X: Floats, point: Floats) -> Floats:
+    return np.sqrt(((X - point) ** 2).sum(axis=1))
+
+
+def project(X: Floats, direction: Floats) -> Floats:
+    unit = direction / np.sqrt((direction**2).sum())
+    return X @ unit
+
+
+_POINTS = floats([1, 2, 0], [4, 6, 1], [-2, 0.5, 3], [7, 1, -1])
+_NO_ROOT = "That is the squared distance. Pythagoras has one more step."
+
+EXERCISES = [
+    Exercise(
+        distance,
+        [(floats(1, 2), floats(4, 6)), (_POINTS[2], _POINTS[3]), (floats(1, 0, 2, 5, 3), floats(2, 2, -1, 0, 3))],
+        (
+            "`a - b` holds the difference along every axis at once.",
+            "Square that array, add it up with `.sum()`, and take `np.sqrt` of the total.",
+        ),
+        [
+            Mistake("no_root", _NO_ROOT, lambda a, b: distance(a, b) ** 2),
+            Mistake(
+                "city_blocks",
+                "That is the distance along the streets of a grid. Take one root at the end, not a root of each "
+                "square.",
+                lambda a, b: np.abs(a - b).sum(),
+            ),
+            Mistake(
+                "square_of_sum",
+                "You add the differences before squaring, so they can cancel.",
+                lambda a, b: abs((a - b).sum()),
+            ),
+            Mistake(
+                "two_axes",
+                "Only the first two coordinates count. The function must work in any number of dimensions.",
+                lambda a, b: distance(a[:2], b[:2]),
+            ),
+            Mistake(
+                "no_sum",
+                "You return one number for each axis. The squares must be added up.",
+                lambda a, b: np.abs(a - b),
+            ),
+        ],
+    ),
+    Exercise(
+        distances_from,
+        [(_POINTS[:3, :2], floats(1, 1)), (_POINTS, floats(2, -1, 0.5))],
+        (
+            "`X - point` subtracts the point from every row.",
+            "It is the same formula as before, with `.sum(axis=1)` to add along each row.",
+        ),
+        [
+            Mistake(
+                "wrong_axis",
+                "You get one number for each column. Each point is a row, so add along the other axis.",
+                lambda X, p: np.linalg.norm(X - p, axis=0),
+            ),
+            Mistake(
+                "no_axis",
+                "Everything is added into one number. Tell `sum` which axis to add along.",
+                lambda X, p: np.linalg.norm(X - p),
+            ),
+            Mistake("no_root", _NO_ROOT, lambda X, p: distances_from(X, p) ** 2),
+            Mistake(
+                "from_origin",
+                "You measure from the origin. `point` is never used.",
+                lambda X, p: distances_from(X, 0 * p),
+            ),
+        ],
+    ),
+    Exercise(
+        project,
+        [(_POINTS[:3, :2], floats(3, 4)), (_POINTS, floats(1, -2, 0.5))],
+        (
+            "First shrink or stretch `direction` to length 1. Its length is its distance from the origin.",
+            "Divide `direction` by `np.sqrt((direction**2).sum())`, and multiply X by the result with `@`.",
+        ),
+        [
+            Mistake(
+                "not_unit",
+                "Your shadows grow with the length of `direction`. Give it length 1 first.",
+                lambda X, d: X @ d,
+            ),
+            Mistake(
+                "squared_length",
+                "You divide by the squared length of `direction`, not by its length.",
+                lambda X, d: X @ d / (d @ d),
+            ),
+            Mistake(
+                "by_sum",
+                "You divide by the sum of the direction's coordinates, which is not its length.",
+                lambda X, d: X @ d / d.sum(),
+            ),
+            Mistake(
+                "elementwise",
+                "`*` multiplies item by item and adds nothing up. The matrix product is `@`.",
+                lambda X, d: X * d / np.linalg.norm(d),
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,84 @@
+"""The course's terms in English and Arabic, from `locales/ar/glossary.toml`."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.display import HTML, display
+
+from course_lib.cards import card
+from course_lib.language import get_language, tr
+from course_lib.lessons import lessons
+from course_lib.paths import COURSE
+
+_SAME_LETTER = str.maketrans("یىکةٱ", "ييكها", "ـ")
+
+
+@dataclass(frozen=True)
+class Term:
+    en: str
+    ar: str
+    lesson: str
+    meaning: dict[str, str]  # By language.
+    variants: tuple[str, ...] = ()  # What other Arabic texts call it.
+    avoid: tuple[str, ...] = ()  # Variants that the course's own text must not use.
+
+
+@cache
+def terms() -> list[Term]:
+    text = (COURSE / "locales" / "ar" / "glossary.toml").read_text(encoding="utf-8")
+    return [Term(**entry) for entry in tomllib.loads(text)["term"]]
+
+
+def plain(text: str) -> str:
+    """Text without what people type in different ways: case, vowel marks, hamzas and Persian letters."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
+    return "".join(letters).translate(_SAME_LETTER).casefold()
+
+
+def search(query: str) -> list[Term]:
+    """The terms whose names hold every word of the query, with or without the Arabic article."""
+    words = [re.sub("^ال(?=..)", "", word).replace("iz", "is") for word in plain(query).split()]
+
+    def matches(term: Term) -> bool:
+        names = plain(" ".join([term.en, term.ar, *term.variants, *term.avoid])).replace("iz", "is")
+        return all(word in names for word in words)
+
+    return list(filter(matches, terms()))
+
+
+class _SearchBox(widgets.Text):
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
+        still = {"text/plain": tr("Run this cell to search.")}
+        return super()._repr_mimebundle_(**kwargs) | still, {"khutwa": {"still": True}}
+
+
+def glossary() -> None:
+    """Show a search box over the table of terms."""
+    box = _SearchBox(description=tr("Search")).add_class("khutwa-search")
+    display(box)
+    table = display(_table(terms()), display_id=True)
+    box.observe(lambda change: table.update(_table(search(change.new))), "value")
+
+
+def _table(found: list[Term]) -> HTML:
+    if not found:
+        return HTML(card("map", tr("No term matches. Try a shorter word.")))
+    language = get_language()
+    names = {lesson.number: lesson.name for lesson in lessons(language)}
+    header = [tr("English term"), tr("Arabic term"), tr("Meaning"), tr("Also called"), tr("Lesson")]
+    rows = [
+        f'<td><span lang="en" dir="ltr">{escape(term.en)}</span></td>'
+        f'<td><strong lang="ar" dir="rtl">{escape(term.ar)}</strong></td>'
+        f"<td>{escape(term.meaning.get(language, term.meaning['en']))}</td>"
+        f'<td><span lang="ar" dir="rtl">{escape("، ".join([*term.variants, *term.avoid]))}</span></td>'
+        f'<td><a href="{names[term.lesson]}.ipynb">{term.lesson}</a></td>'
+        for term in found
+    ]
+    head, body = "".join(f"<th>{name}</th>" for name in header), "".join(f"<tr>{row}</tr>" for row in rows)
+    return HTML(card("map", f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"))
