@@ -1,0 +1,1 @@
+"""The `khutwa` command, and what it adds to the Jupyter server."""

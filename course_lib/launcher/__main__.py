@@ -1,0 +1,3 @@
+from course_lib.launcher.command import main
+
+main()

@@ -1,0 +1,59 @@
+"""Copy the lessons into a student's folder, without ever overwriting their work.
+
+Each copy carries, in its metadata, the fingerprint of the cells that it was given. If its cells
+still have that fingerprint, nothing in it is the student's, and a newer lesson may replace it.
+"""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from course_lib.paths import COURSE, WORKSPACE_MARK
+
+Notebook = dict[str, Any]
+
+
+def prepare(folder: Path, source: Path = COURSE / "notebooks") -> list[Path]:
+    """Bring the folder up to date. Returns the new versions that were put beside edited lessons."""
+    (folder / WORKSPACE_MARK).mkdir(parents=True, exist_ok=True)
+    beside = []
+    for original in sorted([*source.glob("*.ipynb"), *source.glob("[!.]*/*.ipynb")]):
+        lesson = json.loads(original.read_bytes())
+        edition = fingerprint(lesson)
+        lesson["metadata"] = {"kernelspec": lesson["metadata"]["kernelspec"], "khutwa": {"edition": edition}}
+        target = folder / original.relative_to(source)
+        given, now = _state(target)
+        if given == edition:
+            continue
+        if not target.exists() or (given and given == now):
+            _write(lesson, target)
+        elif not (newer := target.with_stem(f"{target.stem}_new_{edition[:6]}")).exists():
+            _write(lesson, newer)
+            beside.append(newer)
+    return beside
+
+
+def fingerprint(notebook: Notebook) -> str:
+    """Covers the cells' text and outputs, but not what JupyterLab changes by merely opening a file."""
+    cells = [
+        ("".join(cell["source"]), cell.get("outputs"), cell.get("attachments") or None) for cell in notebook["cells"]
+    ]
+    return hashlib.sha256(json.dumps(cells, sort_keys=True).encode("ascii")).hexdigest()
+
+
+def _state(copy: Path) -> tuple[str | None, str | None]:
+    """The fingerprint that a copy was given, and the one that it has now."""
+    try:
+        notebook = json.loads(copy.read_bytes())
+        return notebook["metadata"]["khutwa"]["edition"], fingerprint(notebook)
+    except (OSError, ValueError, KeyError, TypeError):  # Missing, damaged, or not one of ours.
+        return None, None
+
+
+def _write(notebook: Notebook, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid4().hex}.tmp")
+    draft.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
+    draft.replace(target)

@@ -1,0 +1,1 @@
+"""Tools for the course's authors. They are not installed with it."""
