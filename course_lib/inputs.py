@@ -41,13 +41,14 @@ def as_points(values: ArrayLike, name: str) -> Floats:
 def as_pairs(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Two columns of one length, paired by position."""
     x, y = as_column(x, "x"), as_column(y, "y")
-    require_same_length(x, y)
+    require_same_length(x=x, y=y)
     return x, y
 
 
-def require_same_length(x: Floats, y: Floats) -> None:
-    if len(x) != len(y):
-        raise CourseError(tr("x and y differ in length: {first} and {second}.", first=len(x), second=len(y)))
+def require_same_length(**arrays: Floats) -> None:
+    if len({len(array) for array in arrays.values()}) > 1:
+        lengths = ", ".join(f"len({name}) = {len(array)}" for name, array in arrays.items())
+        raise CourseError(tr("These must have the same length, but they differ: {lengths}", lengths=lengths))
 
 
 def as_number(value: object, name: str) -> float:

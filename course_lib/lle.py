@@ -101,7 +101,7 @@ def _weights(points: Floats, X: Floats, neighbors: Indices, regularization: floa
     """Solve (C + rI) w = 1 for each point, where C = ZZᵀ and Z holds its neighbours' offsets."""
     (m, D), k = points.shape, neighbors.shape[1]
 
-    def solve(rows: slice) -> Floats:
+    def solve(rows: slice) -> np.ndarray:
         Z = X[neighbors[rows]]
         Z -= points[rows, None]
         Zt, ones = Z.transpose(0, 2, 1), np.ones((k, 1))

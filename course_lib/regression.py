@@ -194,7 +194,7 @@ def r_squared(y: ArrayLike, predictions: ArrayLike) -> float:
 def fit_features(X: ArrayLike, y: ArrayLike) -> Floats:
     """Least squares with several features. X is (m, n); the result is θ0, θ1, …, θn."""
     X, y = as_points(X, "X"), as_column(y, "y")
-    require_same_length(X, y)
+    require_same_length(X=X, y=y)
     # In standard units, a column of tiny numbers is not mistaken for rounding error.
     slopes = np.linalg.lstsq(standardize(X), y - y.mean())[0]
     slopes /= np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)

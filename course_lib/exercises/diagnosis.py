@@ -106,7 +106,9 @@ def judge(exercise: Exercise, function: Any) -> Verdict:
                 "arguments, not from the lesson's numbers or variables."
             ),
         )
-    evidence = f"{inputs}\n\n{tr('Your function returned:')}\n{_shown(result.value)}\n{tr('Expected:')}\n{_shown(expected[first])}"
+    evidence = "\n".join(
+        [inputs, "", tr("Your function returned:"), _shown(result.value), tr("Expected:"), _shown(expected[first])]
+    )
     if isinstance(result.value, np.ndarray) and result.value.ndim == 2 > np.ndim(np.asarray(expected[first], object)):
         message = tr(
             "Your function returns a whole matrix. That happens when a column of shape `(m, 1)` meets an array of "

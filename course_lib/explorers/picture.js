@@ -68,7 +68,6 @@ function render({ model, el }) {
 
   if (turnable) {
     canvas.tabIndex = 0;
-    canvas.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrows to change cell.
     canvas.onkeydown = (event) => {
       if (!(event.key in ARROWS)) return;
       event.preventDefault();

@@ -120,7 +120,7 @@ def turning_hint(ax: Axes) -> None:
 def cloud_scene(X: ArrayLike, color: ArrayLike) -> Scene:
     """Control: view. The screen is itself a projection, so the sentence says how much it keeps."""
     X, color = as_points(X, "X"), as_column(color, "color")
-    require_same_length(X, color)
+    require_same_length(X=X, color=color)
     if X.shape[1] != 3:
         raise CourseError(tr("X must have three columns to be turned, not {count}.", count=X.shape[1]))
     figure, colors = blank(3.9, 5.5), shades(color)
@@ -142,7 +142,7 @@ def plot_embeddings(embeddings: dict[str, ArrayLike], color: ArrayLike, alt: str
     figure = blank(3.2 if count < 3 else 2.7, 5 if count == 1 else 9)
     for ax, Y in zip(panels(figure, *embeddings, ticks=False), embeddings.values(), strict=True):
         Y = as_points(Y, "Y")
-        require_same_length(Y, color)
+        require_same_length(Y=Y, color=color)
         if Y.shape[1] != 2:
             raise CourseError(tr("An embedding must have two columns to be drawn, not {count}.", count=Y.shape[1]))
         Map(ax, 13 if count < 3 else 8).show(Y, shades(color))

@@ -13,8 +13,7 @@ from course_lib.language import tr
 def images_scene(Y: ArrayLike, images: ArrayLike, labels: ArrayLike, label_name: str) -> Scene:
     """Control: number. Y is (m, 2) and images is (m, height, width), with more ink for larger values."""
     Y, images, labels = as_points(Y, "Y"), np.asarray(images, dtype=float), as_column(labels, "labels")
-    require_same_length(Y, labels)
-    require_same_length(Y, images)
+    require_same_length(Y=Y, labels=labels, images=images)
     figure = blank(3.6)
     left, right = panels(figure, tr("Point at the embedding"), tr("The image at that point"), ticks=False)
     embedding = Map(left, 9 if len(Y) > 500 else 22)

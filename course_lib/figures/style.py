@@ -51,7 +51,7 @@ def blank(height: float = 3.3, width: float = WIDTH) -> Figure:
 def panels(figure: Figure, *titles: str, ticks: bool = True, top: float = 0.38) -> list[Axes]:
     """A row of titled panels in reading order, so from the right in Arabic. Margins are in inches."""
     width, height = figure.get_size_inches()
-    left, right, bottom = (0.9, 0.1, 0.58) if ticks else (0.34, 0.08, 0.36)
+    left, right, bottom = (1.05 if len(titles) < 3 else 0.92, 0.1, 0.58) if ticks else (0.34, 0.08, 0.36)
     share = width / len(titles)
     axes = []
     for number, title in enumerate(titles):

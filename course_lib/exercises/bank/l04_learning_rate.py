@@ -49,7 +49,7 @@ EXERCISES = [
             (0.02, 0.03, 0.01),
         ],
         (
-            "A slope of −200 is steep too. `abs` gives a number's size without its sign.",
+            "A slope of `-200` is steep too. `abs` gives a number's size without its sign.",
             "`abs(slope_0) < tolerance` is half of the answer. Join it to the other half with `and`.",
         ),
         [

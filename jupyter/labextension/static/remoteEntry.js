@@ -7,6 +7,12 @@
   let shared;
   const load = async (name) => (await Object.values(shared[name])[0].get())();
 
+  // JupyterLab would take Enter to edit the cell, and the arrows to move to another.
+  function keepKeyInControl(event) {
+    const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
+    if (plain && event.target.closest(".khutwa-explorer, .jp-Cell summary, .jp-Cell a")) event.stopPropagation();
+  }
+
   async function get() {
     const { IRenderMimeRegistry, RenderedImage } = await load("@jupyterlab/rendermime");
 
@@ -19,10 +25,11 @@
       }
     }
     const plugin = {
-      id: "khutwa:alternative-text",
+      id: "khutwa:accessibility",
       autoStart: true,
       requires: [IRenderMimeRegistry],
-      activate(_, registry) {
+      activate(app, registry) {
+        app.shell.node.addEventListener("keydown", keepKeyInControl);
         const factory = { safe: true, mimeTypes: ["image/png"], createRenderer: (o) => new DescribedImage(o) };
         registry.addFactory(factory, registry.getRank("image/png"));
       },
