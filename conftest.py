@@ -25,3 +25,14 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
     os.environ["KHUTWA_WORKSPACE"] = folder.name
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tools.browser import chromium, find_chromium
+
+    if not find_chromium():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("No Chromium or Chrome was found. Install one, or set KHUTWA_CHROMIUM to its path.")
+    with chromium() as running:
+        yield running

@@ -1,5 +1,7 @@
 """The one error that the course raises."""
 
+from html import escape
+
 
 class CourseError(ValueError):
     """Input that the course cannot use. The message names the cause, in the student's language."""
@@ -7,3 +9,6 @@ class CourseError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """Have Jupyter show the message alone: the library's own lines would bury it."""
         return [str(self)]
+
+    def _repr_html_(self) -> str:
+        return f'<p dir="auto">{escape(str(self))}</p>'

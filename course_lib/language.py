@@ -53,6 +53,11 @@ def readable(value: float, digits: int = 4) -> str:
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
 
 
+def directed(text: str) -> str:
+    """Text for `print`, whose output runs left to right: mark each line with this language's direction."""
+    return text if direction() == "ltr" else "\n".join(f"\u2067{line}\u2069" for line in text.splitlines())
+
+
 def _isolated(value: str) -> str:
     """Fence a value off from right-to-left text, which would turn -0.5 into 0.5-."""
     if direction() == "ltr" or re.fullmatch(r"[\w.,%]+", value):

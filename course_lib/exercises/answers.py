@@ -10,7 +10,7 @@ from course_lib.exercises.bank import find
 from course_lib.exercises.diagnosis import global_names, judge
 from course_lib.exercises.exercise import Function
 from course_lib.exercises.progress import record, stored
-from course_lib.language import tr
+from course_lib.language import directed, tr
 
 _passed: dict[str, Function] = {}
 
@@ -22,9 +22,9 @@ def answer(name: str) -> Function:
         verdict = judge(exercise, candidate)
         # One that follows another convention has passed, but would not give the lesson's numbers.
         if candidate and verdict.outcome == "right" and not verdict.mistake:
-            print(tr("Using your own {name}.", name=name))
+            print(directed(tr("Using your own {name}.", name=name)))
             return candidate
-    print(tr("Using the course's {name}.", name=name))
+    print(directed(tr("Using the course's {name}.", name=name)))
     return exercise.solution
 
 

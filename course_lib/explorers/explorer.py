@@ -2,32 +2,17 @@
 
 import gc
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
-import traitlets
-from anywidget import AnyWidget
 from IPython import get_ipython
 
-from course_lib.errors import CourseError
+from course_lib.explorers.picture import Picture
 from course_lib.figures.cloud import View
 from course_lib.figures.scene import Bundle, Scene
 from course_lib.language import direction, tr
 
 Values = dict[str, Any]
-
-
-class Picture(AnyWidget):
-    _esm = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
-    frame = traitlets.Bytes().tag(sync=True)
-    sentence = traitlets.Unicode().tag(sync=True)
-    alt = traitlets.Unicode().tag(sync=True)
-    play_labels: Any = traitlets.List().tag(sync=True)
-    pointing = traitlets.Unicode().tag(sync=True)  # "", "drag" or "hover".
-    view: Any = traitlets.List().tag(sync=True, echo_update=False)  # Empty if the picture does not turn.
-    pointer: Any = traitlets.List().tag(sync=True, echo_update=False)  # Shares of the width and height.
 
 
 class Explorer(widgets.VBox):
@@ -44,13 +29,16 @@ class Explorer(widgets.VBox):
         play: widgets.Play | None = None,
     ) -> None:
         self.scene, self.controls, self._setting = scene, controls, False
+        start = {name: control.value for name, control in controls.items()} | ({"view": view} if view else {})
+        sentence = scene.draw(**start)
         self.picture = Picture(
+            scene.pixels,
+            sentence,
             alt=scene.alt,
             view=list(view or ()),
             pointing="" if scene.pick is None else "hover" if hover else "drag",
             play_labels=[tr("Play or pause"), tr("Back to the start"), ""],
         )
-        start = self.values
         self.presets = {name: start | values for name, values in (presets or {}).items()} | {tr("Reset"): start}
         buttons = [widgets.Button(description=name) for name in self.presets]
         for button in buttons:
@@ -63,7 +51,6 @@ class Explorer(widgets.VBox):
         row = [*([play] if play else []), *controls.values(), box(buttons, "khutwa-presets")]
         super().__init__([box(row), self.picture])
         self.add_class("khutwa-explorer").add_class(f"khutwa-{direction()}")
-        self._redraw()
         close_with_cell(self)
 
     @property
@@ -89,14 +76,9 @@ class Explorer(widgets.VBox):
         self._redraw()
 
     def _redraw(self, _: object = None) -> None:
-        if self._setting:
-            return
-        with self.picture.hold_sync():
-            try:
-                self.picture.sentence = self.scene.draw(**self.values)
-                self.picture.frame = self.scene.jpeg()
-            except CourseError as error:
-                self.picture.sentence = str(error)
+        if not self._setting:
+            sentence = self.scene.draw(**self.values)
+            self.picture.show(self.scene.pixels, sentence)
 
     def _pick(self, _: object) -> None:
         assert self.scene.pick is not None

@@ -11,27 +11,28 @@ function render({ model, el }) {
   canvas.setAttribute("aria-label", model.get("alt"));
   canvas.dataset.use = turnable ? "turn" : model.get("pointing");
 
-  // A frame is decoded off screen and then painted in one go, so the picture is never blank.
-  let asked = 0;
-  let painted = 0;
-  async function paint() {
-    const ticket = ++asked;
-    const bitmap = await createImageBitmap(new Blob([model.get("frame")], { type: "image/jpeg" }));
-    if (ticket > painted) {
-      painted = ticket;
-      if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
-        Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-        canvas.style.width = `${bitmap.width / 2}px`;
+  // Images are decoded off screen, in order, and painted in one go, so the picture is never blank.
+  const context = canvas.getContext("2d", { alpha: false });
+  const decode = (bytes) => createImageBitmap(new Blob([bytes], { type: "image/jpeg" }));
+  let painting = decode(model.get("first_frame")).then((frame) => {
+    Object.assign(canvas, { width: frame.width, height: frame.height });
+    canvas.style.width = `${frame.width / 2}px`;
+    context.drawImage(frame, 0, 0);
+    frame.close();
+  });
+  model.on("msg:custom", ({ sentence: text, tile }, [places, bytes]) => {
+    painting = Promise.all([decode(bytes), painting]).then(([sheet]) => {
+      const corner = (n, image) => [(n * tile) % image.width, Math.floor((n * tile) / image.width) * tile];
+      for (let n = 0; 2 * n < places.byteLength; n++) {
+        const place = places.getUint16(2 * n, true);
+        context.drawImage(sheet, ...corner(n, sheet), tile, tile, ...corner(place, canvas), tile, tile);
       }
-      canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
-      canvas.dataset.frame = ticket;
-    }
-    bitmap.close();
-  }
-  model.on("change:frame", paint);
-  model.on("change:sentence", () => (sentence.textContent = model.get("sentence")));
-  sentence.textContent = model.get("sentence");
-  paint();
+      sheet.close();
+      sentence.textContent = text;
+      canvas.dataset.frame = Number(canvas.dataset.frame ?? 0) + 1;
+    });
+  });
+  model.send("opened");
 
   // While Python is busy, the widget layer holds back all but the latest value.
   function report(name, value) {

@@ -64,7 +64,7 @@ def ant_scene() -> Scene:
         tiles = turned(_tiles(surface), view)
         tiles = tiles[np.argsort(tiles[..., 2].mean(axis=1))]
         normals = np.cross(tiles[:, 2] - tiles[:, 0], tiles[:, 3] - tiles[:, 1])
-        light = np.abs(normals @ [-0.35, 0.45, 0.82]) / np.linalg.norm(normals, axis=1)
+        light = np.abs(normals @ [-0.5, 0.62, 0.6]) / np.linalg.norm(normals, axis=1)
         whole.set(verts=tiles[..., :2], facecolor=np.outer(0.45 + 0.42 * light, [1, 1, 1]))
         footprint.set_data(turned(points[place] + nearby * 0.8 / zoom, view)[:, :2].T)
         ants[0].set_data(shown["seen"][[place], :2].T)

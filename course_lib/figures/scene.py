@@ -47,12 +47,15 @@ class Scene:
         self.draw(**values)
         return self
 
-    def jpeg(self) -> bytes:
-        """The frame last drawn. JPEG encodes several times faster than PNG."""
-        return _encoded(self._pixels(), "jpeg", quality=88)
+    @property
+    def pixels(self) -> np.ndarray:
+        """The frame last drawn, (height, width), with a colour packed into each uint32."""
+        return np.asarray(self._canvas.buffer_rgba()).view(np.uint32)[..., 0]
 
     def png(self) -> bytes:
-        return _encoded(self._pixels().convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE), "png")
+        encoded, image = BytesIO(), Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+        image.quantize(method=Image.Quantize.FASTOCTREE).save(encoded, "png")  # A third of the size.
+        return encoded.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         width = self._canvas.get_width_height()[0] // DENSITY
@@ -62,10 +65,6 @@ class Scene:
     def _canvas(self) -> FigureCanvasAgg:
         assert isinstance(self.figure.canvas, FigureCanvasAgg)
         return self.figure.canvas
-
-    def _pixels(self) -> Image.Image:
-        canvas = self._canvas
-        return Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
 
 
 def show(description: str) -> Scene:
@@ -89,9 +88,3 @@ def nearest_at(ax: Axes, pixel: Floats, points: Floats) -> int | None:
     if not ax.bbox.contains(*pixel):
         return None
     return int(np.hypot(*(ax.transData.transform(points) - pixel).T).argmin())
-
-
-def _encoded(image: Image.Image, kind: str, **options: Any) -> bytes:
-    buffer = BytesIO()
-    image.save(buffer, kind, **options)
-    return buffer.getvalue()

@@ -24,6 +24,7 @@ SHADES = ListedColormap(mpl.colormaps["viridis"](np.linspace(0, 0.93, 256)))  # 
 
 WIDTH = 9.0  # Inches, shown at 100 CSS pixels each.
 DENSITY = 2  # Picture pixels to a CSS pixel: sharp on a high-density screen.
+TILE = 32  # Explorers send their frames in squares of this many pixels, so figures are sized in them.
 
 mpl.rcParams.update(
     {
@@ -43,7 +44,9 @@ mpl.rcParams.update(
 
 
 def blank(height: float = 3.3, width: float = WIDTH) -> Figure:
-    figure = Figure((width, height), dpi=100 * DENSITY, facecolor="white")
+    dpi = 100 * DENSITY
+    width, height = np.round(np.array([width, height]) * dpi / TILE) * TILE / dpi + 1e-9
+    figure = Figure((width, height), dpi=dpi, facecolor="white")
     FigureCanvasAgg(figure)
     return figure
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from course_lib.errors import CourseError
 from course_lib.inputs import Floats
-from course_lib.language import tr
+from course_lib.language import directed, tr
 from course_lib.lle import distinct_rows, locally_linear_embedding, place
 from course_lib.neighbors import fewest_neighbors
 from course_lib.projects.columns import complete_rows, numeric_columns
@@ -35,7 +35,7 @@ class Embedding:
         return {tr("First new coordinate"): self.Y[:, 0], tr("Second new coordinate"): self.Y[:, 1]}
 
     def __str__(self) -> str:
-        return "\n".join(self.notes)
+        return directed("\n".join(self.notes))
 
 
 def embed_table(table: pd.DataFrame, columns: Sequence[str] | None = None, k: int | None = None) -> Embedding:
@@ -90,6 +90,6 @@ def _reporter(total: int) -> Callable[[int], None]:
                 total=f"{total:,}",
                 seconds=seconds,
             )
-            print(f"\r{line}", end="\n" if done == total else "", flush=True)
+            print(f"\r{directed(line)}", end="\n" if done == total else "", flush=True)
 
     return report

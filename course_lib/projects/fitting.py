@@ -7,7 +7,7 @@ import pandas as pd
 
 from course_lib.errors import CourseError
 from course_lib.inputs import Floats
-from course_lib.language import readable, tr
+from course_lib.language import directed, readable, tr
 from course_lib.projects.columns import complete_rows
 from course_lib.regression import Line, gradient_descent, original_units, r_squared, standardize
 
@@ -50,7 +50,7 @@ class Fit:
             if self.held_out_r_squared is None
             else tr("R² on a held-out quarter of the rows: {score}", score=f"{self.held_out_r_squared:.3f}"),
         ]
-        return "\n".join([*self.notes, *lines])
+        return directed("\n".join([*self.notes, *lines]))
 
 
 def fit_line(table: pd.DataFrame, x: str, y: str) -> Fit:

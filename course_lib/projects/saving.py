@@ -9,7 +9,7 @@ from typing import Protocol
 import xlsxwriter
 
 from course_lib.errors import CourseError
-from course_lib.language import direction, tr
+from course_lib.language import directed, direction, tr
 from course_lib.paths import workspace
 from course_lib.projects.embedding import Embedding
 from course_lib.projects.fitting import Fit
@@ -48,7 +48,7 @@ def save(result: Fit | Embedding | Picture, name: str) -> Path:
         path = write_new(folder("results"), f"{name}.xlsx", _workbook(result))
     else:
         path = write_new(folder("results"), f"{name}.png", result.png())
-    print(tr("Saved as {file}", file=f"results/{path.name}"))
+    print(directed(tr("Saved as {file}", file=f"results/{path.name}")))
     return path
 
 
@@ -57,7 +57,7 @@ def _workbook(result: Fit | Embedding) -> bytes:
     columns = [*result.rows.items(), *result.added_columns.items()]
     sheets: dict[str, list] = {
         tr("Rows"): [[name for name, _ in columns], *zip(*(values.tolist() for _, values in columns), strict=True)],
-        tr("Summary"): [[re.sub("[\u2068\u2069]", "", line)] for line in str(result).splitlines()],
+        tr("Summary"): [[re.sub("[\u2066-\u2069]", "", line)] for line in str(result).splitlines()],
     }
     content = BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
