@@ -1,0 +1,121 @@
+"""The course in real JupyterLab, started as a student starts it."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from course_lib.launcher.saving import WIDGET
+from tools.browser import KHUTWA, Notebook, serving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("دروسي 1")
+
+
+@pytest.fixture(scope="module")
+def address(browser, folder):
+    with serving([*KHUTWA, "--dir", folder, "--no-browser"]) as found:
+        yield found
+
+
+@pytest.fixture
+def lesson(browser, address):
+    opened = []
+    yield lambda path: opened.append(Notebook(browser, address, path)) or opened[-1]
+    for notebook in opened:
+        notebook.page.close()
+
+
+def picture(explorer):
+    return explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def test_arabic_runs_right_to_left_and_the_learning_rate_slider_draws(lesson, folder):
+    notebook = lesson("ar/04_learning_rate.ipynb")
+    page = notebook.page
+    prose = page.locator(".jp-RenderedMarkdown [lang=ar]")
+    expect(prose.locator("p").nth(1)).to_have_css("direction", "rtl")
+    expect(prose.locator("p").nth(1)).to_have_css("text-align", "start")
+    for inside in ("code", "mjx-container"):
+        expect(prose.locator(inside).first).to_have_css("direction", "ltr")
+    expect(notebook.cell("learning_rate_explorer(x, y)").locator("img")).to_have_attribute("alt", re.compile("[ء-ي]"))
+
+    notebook.run_all()
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    explorer = notebook.explorer("learning_rate_explorer(x, y)")
+    before = picture(explorer)
+    explorer.locator(".noUi-handle").first.press("End")
+    expect(explorer.get_by_role("status")).to_contain_text("0.05434")
+    assert picture(explorer) != before
+
+    page.keyboard.press("ControlOrMeta+s")
+    saved = folder / "ar" / "04_learning_rate.ipynb"
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    assert WIDGET not in json.dumps(json.loads(saved.read_bytes())["cells"])
+    notebook.menu("Kernel", "Shut Down Kernel")
+    notebook.open()
+    expect(notebook.cell("learning_rate_explorer(x, y)").locator("img")).to_be_visible()
+
+
+def test_a_fast_drag_ends_on_its_last_value_and_the_roll_turns(lesson):
+    notebook = lesson("ar/10_neighbors.ipynb")
+    notebook.run_all()
+    explorer, mouse = notebook.explorer("neighbor_explorer()"), notebook.page.mouse
+    handle, track = (explorer.locator(part).first.bounding_box() for part in (".noUi-handle", ".noUi-base"))
+    level = handle["y"] + handle["height"] / 2
+    frames = [picture(explorer)]
+
+    mouse.move(handle["x"] + handle["width"] / 2, level)
+    mouse.down()
+    mouse.move(track["x"] + track["width"] + 30, level, steps=40)
+    mouse.up()
+    expect(explorer.get_by_role("status")).to_contain_text("973")  # The jumps between layers at k = 40.
+    frames.append(picture(explorer))
+
+    canvas = explorer.locator("canvas")
+    for turn in (
+        lambda: canvas.press("ArrowRight"),
+        lambda: canvas.drag_to(canvas, source_position={"x": 600, "y": 99}, target_position={"x": 700, "y": 140}),
+    ):
+        painted = canvas.get_attribute("data-frame")
+        turn()
+        expect(canvas).not_to_have_attribute("data-frame", painted)
+        frames.append(picture(explorer))
+    assert len(set(frames)) == 4
+
+
+def test_a_student_slips_passes_and_sees_it_on_the_map_in_the_other_language(lesson):
+    notebook = lesson("ar/00_start.ipynb")
+    notebook.run_all()
+    exercise = 'def average(v):\n    return {}\ncheck("average", average)'
+    for body, card in [("v.sum() / ٢", "known-mistake"), ("v.sum()", "known-mistake"), ("v.mean()", "right")]:
+        cell = notebook.rewrite('check("average"', exercise.format(body))
+        expect(cell.locator(f".khutwa-{card}")).to_be_visible()
+    quiz = notebook.cell('quiz("00")')
+    for option in quiz.locator(".khutwa-yes > summary").all():
+        option.press("Enter")
+    expect(quiz.get_by_role("status")).to_contain_text("✓")
+
+    english = lesson("en/00_start.ipynb")
+    english.run_all()
+    expect(english.cell("course_map()").locator("tbody tr").first).to_contain_text(re.compile("1 of 1.*Yes"))
+
+
+def test_an_uploaded_arabic_table_is_fitted(lesson, folder):
+    notebook = lesson("ar/12_your_data.ipynb")
+    notebook.run_all()
+    chooser = notebook.cell("TableChooser()")
+    rows = "".join(f"{2000 + i};{1.5 + 2.25 * i};{i * i % 7}\r\n".replace(".", ",") for i in range(30))
+    content = f"السنة;السعر;العدد\r\n{rows}".encode("cp1256")
+    chooser.locator("input[type=file]").set_input_files(
+        {"name": "أسعار.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    expect(chooser.locator("th").first).to_have_text("السنة")
+    assert (folder / "data" / "أسعار.csv").read_bytes() == content
+    cell = notebook.rewrite("fit = fit_line", "fit_line(choice.table, choice.x, choice.y).theta_1")
+    expect(cell.locator(".jp-OutputArea-output")).to_have_text(re.compile(r"^2\.(25|24999)"))

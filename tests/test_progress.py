@@ -1,0 +1,100 @@
+"""What a student has passed is kept, shared between languages, and hard to damage."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from course_lib import set_language
+from course_lib.exercises import answer, answers, check, course_map, quiz
+from course_lib.exercises.bank import find
+from course_lib.exercises.progress import record, stored
+from course_lib.exercises.quiz import quizzes
+from course_lib.lessons import lessons
+
+
+def total(values):
+    return np.sum(values)
+
+
+def mine(values):
+    """My own."""
+    return total(values) / len(values)
+
+
+@pytest.fixture(autouse=True)
+def _new_kernel(monkeypatch):
+    monkeypatch.setattr(answers, "_passed", {})
+
+
+def test_a_pass_shows_in_both_languages_and_a_later_slip_does_not_undo_it():
+    assert "●" not in course_map().data
+    check("average", mine)
+    check("average", total)
+    set_language("ar")
+    assert course_map().data.count("●") == 1
+
+
+def test_a_passed_function_comes_back_in_a_new_kernel_with_its_helpers():
+    assert answer("average") is find("average").solution
+    check("average", mine)
+    answers._passed.clear()
+    assert answer("average").__doc__ == "My own."
+    assert answer("average")([1, 5]) == 3
+
+
+def test_format_1_opens(tmp_path):
+    folder = tmp_path / ".khutwa" / "progress" / "v1"
+    folder.mkdir(parents=True)
+    (folder / "average.py").write_text('def average(v):\n    "متوسط"\n    return v.mean()\n', encoding="utf-8")
+    (folder / "cost.py").touch()
+    (folder / "quiz-04").touch()
+    assert (course_map().data.count("●"), course_map().data.count("✓")) == (2, 1)
+    assert answer("average").__doc__ == "متوسط"
+    assert answer("cost") is find("cost").solution
+
+
+def test_many_writers_lose_nothing():
+    names = [f"{number % 20}.py" for number in range(200)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: record(name, name * 2000), names))
+    assert all(stored(name).read_text(encoding="utf-8") == name * 2000 for name in names)
+
+
+def test_a_kill_in_mid_write_leaves_the_old_record(monkeypatch):
+    record("cost.py", "old")
+
+    def half(path, text, **_):
+        path.write_bytes(text[:1].encode("utf-8"))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "write_text", half)
+    with pytest.raises(KeyboardInterrupt):
+        record("cost.py", "new")
+    assert stored("cost.py").read_bytes() == b"old"
+
+
+def test_a_folder_that_refuses_writes_does_not_break_a_check(tmp_path):
+    (tmp_path / ".khutwa").touch()  # Unlike a permission bit, this stops the superuser too.
+    result = check("average", mine)
+    assert result.passed
+    assert "could not be saved" in result.message
+    assert answer("average") is mine
+
+
+def test_a_quiz_is_passed_when_every_question_is():
+    questions = quiz("04")
+    for number in [0, *range(len(quizzes()["04"]) - 1)]:
+        questions.answered(number)
+    assert not stored("quiz-04")
+    questions.answered(len(quizzes()["04"]) - 1)
+    assert stored("quiz-04")
+
+
+def test_every_lesson_has_its_questions_and_every_option_its_own_reason():
+    assert list(quizzes()) == [lesson.number for lesson in lessons("en")]
+    for questions in quizzes().values():
+        assert 3 <= len(questions) <= 5
+        for question in questions:
+            assert len({why for _, why in question["options"]}) == len(question["options"]) >= 3
