@@ -24,7 +24,7 @@ TOOLS = {
     "site": ["tools.site"],
     "bench": ["tools.bench"],
 }
-EXTRAS = {"test": ["dev"], "lint": ["dev"], "bench": ["dev"]}
+EXTRAS = {"test": ["dev", "site"], "lint": ["dev"], "bench": ["dev"], "site": ["site"]}
 
 
 def install(name: str, requirements: Path) -> None:
