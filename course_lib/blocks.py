@@ -29,4 +29,6 @@ def one_blas_thread() -> AbstractContextManager:
 
 @cache
 def _thread_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  SciPy brings a BLAS of its own, which must be loaded to be found.
+
     return ThreadpoolController()

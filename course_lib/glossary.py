@@ -12,7 +12,7 @@ import ipywidgets as widgets
 from IPython.display import HTML, display
 
 from course_lib.cards import card
-from course_lib.language import get_language, tr
+from course_lib.language import direction, get_language, tr
 from course_lib.lessons import lessons
 from course_lib.paths import COURSE
 
@@ -60,7 +60,7 @@ class _SearchBox(widgets.Text):
 
 def glossary() -> None:
     """Show a search box over the table of terms."""
-    box = _SearchBox(description=tr("Search")).add_class("khutwa-search")
+    box = _SearchBox(description=tr("Search")).add_class("khutwa-search").add_class(f"khutwa-{direction()}")
     display(box)
     table = display(_table(terms()), display_id=True)
     box.observe(lambda change: table.update(_table(search(change.new))), "value")

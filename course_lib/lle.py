@@ -4,9 +4,8 @@ X is (m, D): m points in D dimensions. Regularisation and scale are scikit-learn
 """
 
 import numpy as np
+import scipy  # Its parts load on first use, so a lesson that needs none of them starts sooner.
 from numpy.typing import ArrayLike
-from scipy.sparse import eye_array
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from course_lib.blocks import in_blocks, one_blas_thread
 from course_lib.errors import CourseError
@@ -140,9 +139,9 @@ def _embedding(neighbors: Indices, weights: Floats, groups: Indices, d: int) -> 
     anchors = [group[leaned_on[group].argmax()] for group in sorted(members, key=len, reverse=True)]
     pins = np.zeros((m, min(len(anchors), d + 1)))
     pins[anchors[: d + 1], np.arange(pins.shape[1])] = 1
-    mended = eye_array(m, format="csr") - W
+    mended = scipy.sparse.eye_array(m, format="csr") - W
     mended[anchors, anchors] += 1
-    factors = splu(mended.T, **SPARSE_LU)
+    factors = scipy.sparse.linalg.splu(mended.T, **SPARSE_LU)
 
     # A sends `free` to zero: the constant vector, and one collapsed picture for each extra group.
     free = np.linalg.qr(np.column_stack([np.ones(m), factors.solve(pins[:, :-1], "T")]))[0]
@@ -157,8 +156,8 @@ def _embedding(neighbors: Indices, weights: Floats, groups: Indices, d: int) -> 
 
         wanted = d - Y.shape[1]
         start = np.random.default_rng(0).normal(size=m)
-        operator = LinearOperator((m, m), inverse_of_M, dtype=float)
-        vectors = eigsh(operator, wanted, v0=start, ncv=min(m, 2 * wanted + 6), tol=1e-9)[1]
+        operator = scipy.sparse.linalg.LinearOperator((m, m), inverse_of_M, dtype=float)
+        vectors = scipy.sparse.linalg.eigsh(operator, wanted, v0=start, ncv=min(m, 2 * wanted + 6), tol=1e-9)[1]
         Y = np.column_stack([Y, vectors[:, ::-1]])
     return Y * np.sign(Y[np.abs(Y).argmax(axis=0), np.arange(d)])  # The largest entry is positive.
 

@@ -1,10 +1,8 @@
 """Who is near whom: nearest neighbours, and the closed groups that they can form."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from course_lib.blocks import in_blocks
 from course_lib.errors import CourseError
@@ -44,7 +42,7 @@ def closed_groups(neighbors: Indices) -> Indices:
 
     In a closed group every point leads to every other, and no point has a neighbour outside.
     """
-    count, component = connected_components(link_matrix(neighbors), connection="strong")
+    count, component = scipy.sparse.csgraph.connected_components(link_matrix(neighbors), connection="strong")
     closed = np.ones(count, dtype=bool)
     closed[component[(component[neighbors] != component[:, None]).any(axis=1)]] = False
     return np.where(closed, np.cumsum(closed) - 1, -1)[component]
@@ -64,15 +62,16 @@ def fewest_neighbors(X: Floats, at_least: int) -> int | None:
     return high
 
 
-def link_matrix(neighbors: Indices, values: Floats | None = None) -> csr_array:
+def link_matrix(neighbors: Indices, values: Floats | None = None) -> "scipy.sparse.csr_array":
     """The sparse (m, m) matrix with a value (or 1) in row i for each neighbour of point i."""
     m, k = neighbors.shape
     data = np.ones(m * k) if values is None else values.flatten()
-    return csr_array((data, neighbors.astype(np.int32).ravel(), np.arange(m + 1, dtype=np.int32) * k), (m, m))
+    row_starts = np.arange(m + 1, dtype=np.int32) * k
+    return scipy.sparse.csr_array((data, neighbors.astype(np.int32).ravel(), row_starts), (m, m))
 
 
 def _by_tree(X: Floats, points: Floats, k: int) -> Indices:
-    tree = KDTree(X, balanced_tree=False)
+    tree = scipy.spatial.KDTree(X, balanced_tree=False)
     return in_blocks(lambda rows: tree.query(points[rows], k)[1].reshape(-1, k), len(points), 2**13 // k)
 
 

@@ -57,6 +57,9 @@ def test_each_pair_is_in_step_with_the_source(language, name):
             assert output.output_type != "error"
             assert output.get("name") != "stderr"
             assert WIDGET not in output.get("data", {})
+            for line in output.get("text", "").splitlines():
+                if re.search("[ء-ي]", line) and not line.startswith("\u2067"):
+                    assert not re.search("[A-Za-z]|[.؟]$", line), "Printed left to right, this would come apart."
             if "image/png" in output.get("data", {}):
                 alt = output.metadata["image/png"]["alt"]
                 assert re.search("[ء-ي]" if language == "ar" else r"\w+ \w+", alt)

@@ -29,11 +29,8 @@ def make(name):
 def ends(control):
     if hasattr(control, "options"):
         return [
-            option[1] if isinstance(option, tuple) else option
-            for option in control.options[:: len(control.options) - 1]
+            option[1] if isinstance(option, tuple) else option for option in (control.options[0], control.options[-1])
         ]
-    if hasattr(control, "base"):
-        return [10**control.min, 10**control.max]
     if getattr(control, "min", 0) == -180:  # Its two ends are one angle.
         return [0, 180]
     return [control.min, control.max] if hasattr(control, "min") else [False, True]

@@ -29,11 +29,11 @@ def _new_kernel(monkeypatch):
 
 
 def test_a_pass_shows_in_both_languages_and_a_later_slip_does_not_undo_it():
-    assert "●" not in course_map().data
+    assert "☑" not in course_map().data
     check("average", mine)
     check("average", total)
     set_language("ar")
-    assert course_map().data.count("●") == 1
+    assert course_map().data.count("☑") == 1
 
 
 def test_a_passed_function_comes_back_in_a_new_kernel_with_its_helpers():
@@ -50,7 +50,7 @@ def test_format_1_opens(tmp_path):
     (folder / "average.py").write_text('def average(v):\n    "متوسط"\n    return v.mean()\n', encoding="utf-8")
     (folder / "cost.py").touch()
     (folder / "quiz-04").touch()
-    assert (course_map().data.count("●"), course_map().data.count("✓")) == (2, 1)
+    assert (course_map().data.count("☑"), course_map().data.count("✓")) == (2, 1)
     assert answer("average").__doc__ == "متوسط"
     assert answer("cost") is find("cost").solution
 

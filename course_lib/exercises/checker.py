@@ -9,7 +9,7 @@ from course_lib.exercises.bank import find
 from course_lib.exercises.diagnosis import Outcome, judge
 from course_lib.language import tr
 
-MARKS = {"not attempted": "○", "right": "✓", "known mistake": "✗", "wrong": "✗"}
+MARKS = {"not attempted": "☐", "right": "✓", "known mistake": "✗", "wrong": "✗"}
 
 
 @dataclass(frozen=True, repr=False)

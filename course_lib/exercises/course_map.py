@@ -18,7 +18,7 @@ def course_map() -> HTML:
         count = tr("{done} of {total}", done=sum(done), total=len(done))
         cells = [
             f'<a href="{lesson.name}.ipynb">{escape(lesson.title)}</a>',
-            f"{''.join('●' if passed else '○' for passed in done)} {count}" if done else "",
+            f"{''.join('☑' if passed else '☐' for passed in done)} {count}" if done else "",
             tr("✓ Yes") if stored(f"quiz-{lesson.number}") else tr("Not yet"),
         ]
         rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")

@@ -4,7 +4,7 @@ import ipywidgets as widgets
 from numpy.typing import ArrayLike
 
 from course_lib.explorers.explorer import Explorer
-from course_lib.figures.descent import MOST_STEPS, learning_rate_scene, rate_range, steps_scene
+from course_lib.figures.descent import MOST_STEPS, learning_rate_scene, round_rates, steps_scene
 from course_lib.figures.line import Names, cost_scene, line_scene, outlier_scene
 from course_lib.inputs import as_count
 from course_lib.language import tr
@@ -38,20 +38,20 @@ def learning_rate_explorer(
     x: ArrayLike, y: ArrayLike, gradient: Gradient | None = None, names: Names | None = None, steps: int = 1500
 ) -> Explorer:
     """Gradient descent at any learning rate. Pass `gradient` to drive it with your own function."""
-    scene, (low, high) = learning_rate_scene(x, y, names, gradient), rate_range(x)
+    scene, rates, critical = learning_rate_scene(x, y, names, gradient), round_rates(x), critical_learning_rate(x)
     # Crawling, converging, zigzagging, diverging. On the salaries: 0.001, 0.01, 0.05 and 0.06.
-    critical = critical_learning_rate(x)
-    rates = [float(f"{share * critical:.2g}") for share in (0.0184, 0.184, 0.92, 1.104)]
+    presets = [max(rate for rate in rates if rate < share * critical) for share in (0.02, 0.2, 1)]
+    presets.append(min(rate for rate in rates if rate > critical))
     steps = as_count(steps, "steps", 1, MOST_STEPS)
     stops = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 1500, 2000, 3000, MOST_STEPS]
     controls = {
-        "alpha": widgets.FloatLogSlider(
-            rates[1], min=low, max=high, step=0.05, readout_format=".3g", description=tr("Learning rate α")
+        "alpha": widgets.SelectionSlider(
+            options=[(f"{rate:g}", rate) for rate in rates], value=presets[1], description=tr("Learning rate α")
         ),
         "steps": widgets.SelectionSlider(options=sorted({*stops, steps}), value=steps, description=tr("Steps")),
         "scaled": widgets.Checkbox(False, description=tr("Standardise x"), indent=False),
     }
-    return Explorer(scene, controls, presets={f"α = {rate:g}": {"alpha": rate} for rate in rates})
+    return Explorer(scene, controls, presets={f"α = {rate:g}": {"alpha": rate} for rate in presets})
 
 
 def outlier_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:

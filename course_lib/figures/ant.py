@@ -1,6 +1,7 @@
 """The ant's test: look at a surface from closer and closer, and see whether it turns flat."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -15,13 +16,16 @@ from course_lib.surfaces import SURFACES, patch
 
 GRID = np.stack(np.meshgrid(np.linspace(0, 1, 25), np.linspace(0, 1, 13)), axis=-1)
 PLACES = GRID.size // 2
+CHEQUERS = np.indices(GRID[1:, 1:, 0].shape).sum(axis=0).ravel() % 2
 FLAT = 0.05  # A patch thinner than this looks flat.
 
 
 @cache
 def places(surface: str) -> Floats:
-    """Where the ant can stand: the surface's landmarks, then the corners of its tiles."""
-    return SURFACES[surface].at(np.concatenate([SURFACES[surface].landmarks, GRID.reshape(-1, 2)]))
+    """Where the ant can stand: the surface's landmarks, then the corners of its tiles, round and round."""
+    points = SURFACES[surface].at(np.concatenate([SURFACES[surface].landmarks, GRID.reshape(-1, 2)]))
+    first_copies = np.unique(points.round(9), axis=0, return_index=True)[1]  # Many tiles meet at a pole.
+    return np.resize(points[np.sort(first_copies)], (PLACES, 3))
 
 
 @cache
@@ -46,7 +50,7 @@ def ant_scene() -> Scene:
     )
     square_window(left, 1.15)
     left.set_frame_on(False)
-    whole = PolyCollection([], edgecolor="white", lw=0.3, animated=True)
+    whole = PolyCollection([], lw=0, antialiased=False, animated=True)
     left.add_collection(whole, autolim=False)
     footprint = moving(left, "o", BLUE, ms=2, mew=0, zorder=3)
     close = Cloud(middle, np.r_[np.eye(3), -np.eye(3)], 11, boxed=False)
@@ -56,16 +60,18 @@ def ant_scene() -> Scene:
     edge_on = moving(right, "o", BLUE, ms=3, mew=0)
     ants = [moving(ax, "o", RED, ms=9, mec=INK, zorder=5) for ax in (left, middle)]
     ants[1].set_data([0], [0])
-    shown: dict[str, Floats] = {}
+    shown: dict[str, Any] = {}
 
     def update(zoom: float, surface: str, place: int, view: View) -> str:
         points, nearby = places(surface), seen_by_ant(surface, place, zoom)
-        shown["seen"] = turned(points, view)
+        shown.update(seen=turned(points, view), surface=surface)
         tiles = turned(_tiles(surface), view)
-        tiles = tiles[np.argsort(tiles[..., 2].mean(axis=1))]
+        order = np.argsort(tiles[..., 2].mean(axis=1))
+        tiles = tiles[order]
         normals = np.cross(tiles[:, 2] - tiles[:, 0], tiles[:, 3] - tiles[:, 1])
         light = np.abs(normals @ [-0.5, 0.62, 0.6]) / np.linalg.norm(normals, axis=1)
-        whole.set(verts=tiles[..., :2], facecolor=np.outer(0.45 + 0.42 * light, [1, 1, 1]))
+        whole.set_verts(tiles[..., :2], closed=False)  # type: ignore[arg-type]
+        whole.set_facecolor(np.outer(0.45 + 0.4 * light + 0.05 * CHEQUERS[order], [1, 1, 1]))  # type: ignore[arg-type]
         footprint.set_data(turned(points[place] + nearby * 0.8 / zoom, view)[:, :2].T)
         ants[0].set_data(shown["seen"][[place], :2].T)
         close.show(nearby, shades(-turned(nearby, view)[:, 2]), view)
@@ -78,8 +84,8 @@ def ant_scene() -> Scene:
             return {}
         seen = shown["seen"]
         gaps = np.hypot(*(left.transData.transform(seen[:, :2]) - pixel).T)
-        gaps[: len(seen) - PLACES] /= 3  # The landmarks draw a click from further away.
-        return {"place": int(np.argmin((gaps - 30 * seen[:, 2])[:PLACES]))}  # So do points at the front.
+        gaps[: len(SURFACES[shown["surface"]].landmarks)] /= 3  # The landmarks draw a click from further away.
+        return {"place": int(np.argmin(gaps - 30 * seen[:, 2]))}  # So do points at the front.
 
     alt = tr("A surface with a marked place, the patch around that place magnified, and the same patch seen edge on.")
     return Scene(figure, alt, update, pick)

@@ -4,12 +4,12 @@ from itertools import combinations, product
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from course_lib.errors import CourseError
+from course_lib.figures.dots import Dots
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import INK, PALE, blank, legend, moving, name_axes, panels, shades, strokes
 from course_lib.inputs import Floats, Indices, as_column, as_points, require_same_length
@@ -31,11 +31,6 @@ def turned(points: Floats, view: View) -> Floats:
     return points @ np.array([right, up, towards]).T
 
 
-def dots(ax: Axes, size: float) -> PathCollection:
-    # At this size an octagon looks round, and it draws faster than a circle.
-    return ax.scatter([], [], s=size, marker="8", linewidths=0, animated=True)
-
-
 def square_window(ax: Axes, reach: float) -> None:
     """Equal scales on both axes, with at least `reach` in view on every side of the origin."""
     width, height = np.divide(ax.bbox.size, min(ax.bbox.size)) * reach
@@ -52,7 +47,7 @@ class Cloud:
         square_window(ax, room * float(np.linalg.norm(extent - self.centre, axis=1).max()) or 1.0)
         ax.set_frame_on(False)
         self.box = moving(ax, "-", PALE, lw=0.8, zorder=0, visible=boxed)
-        self.dots = dots(ax, size)
+        self.dots = Dots(ax, size)
 
     def flat(self, points: Floats, view: View) -> Floats:
         """Where the points fall on the panel."""
@@ -61,8 +56,7 @@ class Cloud:
     def show(self, points: Floats, colors: Floats, view: View) -> None:
         seen = turned(points - self.centre, view)
         back_to_front = np.argsort(seen[:, 2])
-        self.dots.set_offsets(seen[back_to_front, :2])
-        self.dots.set_facecolor(colors[back_to_front])  # type: ignore[arg-type]
+        self.dots.show(seen[back_to_front, :2], colors[back_to_front])
         edges = self.flat(self.edges, view)
         self.box.set_data(strokes(edges[:, 0], edges[:, 1]))
 
@@ -73,14 +67,13 @@ class Map:
     def __init__(self, ax: Axes, size: float = 13) -> None:
         ax.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05))
         name_axes(ax, tr("First new coordinate"), tr("Second new coordinate"))
-        self.dots = dots(ax, size)
+        self.dots = Dots(ax, size)
 
     def show(self, Y: Floats, colors: Floats) -> Floats:
         """Returns where the points fall on the panel."""
         spans = np.ptp(Y, axis=0)
         places = (Y - Y.min(axis=0)) / np.where(spans > 1e-9 * spans.max(), spans, np.inf)
-        self.dots.set_offsets(places)
-        self.dots.set_facecolor(colors)  # type: ignore[arg-type]
+        self.dots.show(places, colors)
         return places
 
 

@@ -12,10 +12,10 @@ from course_lib.figures.line import DataPanel, Names, contour_panel
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import (
     BLUE,
+    DARK_RED,
     GREY,
     INK,
     ORANGE,
-    RED,
     SKY,
     blank,
     moving,
@@ -40,9 +40,11 @@ MOST_STEPS = 5000
 NEARLY_THERE = 0.1  # A run that has more than this share of the way left is crawling.
 
 
-def rate_range(x: ArrayLike) -> tuple[float, float]:
-    """The exponents of 10 between which every behaviour shows, on x as it is and standardised."""
-    return float(np.floor(np.log10(critical_learning_rate(x) / 100))), 0.6
+def round_rates(x: ArrayLike) -> list[float]:
+    """A logarithmic scale of round numbers, on which every behaviour shows, for x as it is and standardised."""
+    powers = range(int(np.floor(np.log10(critical_learning_rate(x) / 100))), 1)
+    rates = [float(f"{digits}e{power}") for power in powers for digits in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)]
+    return [rate for rate in rates if rate <= 4]
 
 
 class Problem:
@@ -132,7 +134,7 @@ def learning_rate_scene(
     left, middle, right = panels(figure, *_titles(), top=1.13)
     contours = {problems[False]: middle, problems[True]: twin(middle)}
     picture = DescentPanels(DataPanel(left, x, y, names, from_zero=names is None), contours, right)
-    markers = {scaled: _ruler(figure, rate_range(x), problem.critical) for scaled, problem in problems.items()}
+    markers = {scaled: _ruler(figure, round_rates(x), problem.critical) for scaled, problem in problems.items()}
 
     def update(alpha: float, steps: int, scaled: bool) -> str:
         problem = problems[scaled]
@@ -166,14 +168,14 @@ def _verdict(problem: Problem, run: Run, alpha: float) -> str:
     )
 
 
-def _ruler(figure: Figure, exponents: tuple[float, float], critical: float) -> Line2D:
+def _ruler(figure: Figure, rates: list[float], critical: float) -> Line2D:
     """The range of α as a coloured strip, with the critical rate on it. Returns the marker for α."""
     ax = figure.add_axes((0.04, 0.885, 0.92, 0.035))
-    low, high = 10.0 ** np.array(exponents)
+    low, high = rates[0], rates[-1]
     ax.set(xscale="log", xlim=(low, high), ylim=(0, 1), yticks=[], frame_on=False)
     powers_of_ten(ax.xaxis, 8)
     ax.tick_params(length=2, pad=1)
-    for start, end, color in [(low, critical / 2, SKY), (critical / 2, critical, ORANGE), (critical, high, RED)]:
+    for start, end, color in [(low, critical / 2, SKY), (critical / 2, critical, ORANGE), (critical, high, DARK_RED)]:
         ax.axvspan(start, end, color=color, lw=0)
     ax.plot([critical, critical], [0, 2.4], color=INK, lw=1.5, clip_on=False)
     side = "right" if critical > np.sqrt(low * high) else "left"

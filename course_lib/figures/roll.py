@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from course_lib.datasets import swiss_roll
-from course_lib.figures.cloud import Cloud, LinkPanels, View, dots, turning_hint
+from course_lib.figures.cloud import Cloud, LinkPanels, View, turning_hint
+from course_lib.figures.dots import Dots
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import RED, blank, moving, name_axes, padded, panels, shades, strokes
 from course_lib.geometry import layer_jumps, recovered
@@ -125,9 +126,8 @@ def eigenvectors_scene() -> Scene:
         figure, tr("The eigenvector, as colour on the roll"), tr("The same colours on the true sheet"), ticks=False
     )
     X, sheet = swiss_roll()
-    cloud, flat = Cloud(left, X), dots(right, 22)
+    cloud, flat = Cloud(left, X), Dots(right, 22)
     turning_hint(left)
-    flat.set_offsets(sheet)
     right.set(xlim=padded(sheet[:, 0], 0.03), ylim=padded(sheet[:, 1]))
     name_axes(right, tr("Length along the sheet"), tr("Height"))
     vectors, values = _eigenvectors()
@@ -135,7 +135,7 @@ def eigenvectors_scene() -> Scene:
     def update(number: int, view: View) -> str:
         colors = shades(vectors[:, number])
         cloud.show(X, colors, view)
-        flat.set_facecolor(colors)  # type: ignore[arg-type]
+        flat.show(sheet, colors)
         if number == 0:
             return tr("Eigenvector 0 is the same at every point. It costs nothing, and tells us nothing.")
         length, height = recovered(vectors[:, [number]], sheet)

@@ -54,7 +54,9 @@ class Scene:
 
     def png(self) -> bytes:
         encoded, image = BytesIO(), Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
-        image.quantize(method=Image.Quantize.FASTOCTREE).save(encoded, "png")  # A third of the size.
+        image = image.quantize(method=Image.Quantize.FASTOCTREE)  # A third of the size, but its white is a grey.
+        image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
+        image.save(encoded, "png")
         return encoded.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:

@@ -3,8 +3,8 @@
 from functools import cache
 
 import numpy as np
+import scipy
 from matplotlib.patches import StepPatch
-from scipy.spatial.distance import pdist, squareform
 
 from course_lib.figures.cloud import square_window
 from course_lib.figures.scene import Scene
@@ -19,9 +19,9 @@ EDGES = np.linspace(0, 2.5, 101)
 @cache
 def _distances(dimensions: int) -> tuple[Floats, float]:
     """For 500 random points in a cube: a histogram of their distances, and the mean of nearest / farthest."""
-    distances = pdist(np.random.default_rng(0).random((500, dimensions)))
+    distances = scipy.spatial.distance.pdist(np.random.default_rng(0).random((500, dimensions)))
     counts = np.histogram(distances / distances.mean(), EDGES)[0]
-    table = np.sort(squareform(distances), axis=1)
+    table = np.sort(scipy.spatial.distance.squareform(distances), axis=1)
     return counts / counts.max(), float(np.mean(table[:, 1] / table[:, -1]))
 
 

@@ -19,7 +19,7 @@ from course_lib.language import direction
 
 # From the palette of Okabe and Ito.
 BLUE, RED, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
-INK, GREY, PALE = "#222222", "#8A8A8A", "#D9D9D9"
+INK, GREY, PALE, DARK_RED = "#222222", "#8A8A8A", "#D9D9D9", "#B2182B"
 SHADES = ListedColormap(mpl.colormaps["viridis"](np.linspace(0, 0.93, 256)))  # Stops short of pale yellow.
 
 WIDTH = 9.0  # Inches, shown at 100 CSS pixels each.

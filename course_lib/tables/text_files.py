@@ -5,7 +5,6 @@ import io
 import re
 from itertools import islice
 
-import clevercsv
 from bs4 import UnicodeDammit
 
 from course_lib.errors import CourseError
@@ -49,6 +48,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _sniff(text: str) -> str:
+    import clevercsv  # It takes a fifth of a second to load, and a workbook never needs it.
+
     lines = text[:20_000].replace("'", "").splitlines()[:100]  # An apostrophe is never a quotation mark here.
     # With decimal commas, "area, m²;price" over "1,5;2" would split as evenly at the commas.
     candidates = [mark for mark in ";\t" if all(mark in line for line in lines if line)] or list(SEPARATORS)
