@@ -1,0 +1,1 @@
+"""The course as a static website. docs/site.md says how the parts fit."""
