@@ -1,6 +1,7 @@
 """Start Khutwa: `python run.py`. The first run installs what the course needs, into `.venv`.
 
 python run.py [--lang ar|en] [--dir FOLDER] [--port N] [--no-browser]
+python run.py present | demo | solutions | doctor       for instructors
 python run.py test | lint | build | site | bench        for authors
 python run.py --help                                    the other commands
 """
@@ -24,7 +25,14 @@ TOOLS = {
     "site": ["tools.site"],
     "bench": ["tools.bench"],
 }
-EXTRAS = {"test": ["dev", "site"], "lint": ["dev"], "bench": ["dev"], "site": ["site"]}
+EXTRAS = {
+    "test": ["dev", "site", "teach", "hub"],
+    "lint": ["dev"],
+    "bench": ["dev", "hub"],
+    "site": ["site"],
+    "present": ["teach"],
+    "demo": ["teach"],
+}
 
 
 def install(name: str, requirements: Path) -> None:

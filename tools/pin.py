@@ -1,6 +1,10 @@
-"""`python -m tools.pin`: write the pins from pyproject.toml, for every platform and Python. Needs uv."""
+"""`python -m tools.pin`: write the pins from pyproject.toml, for every platform and Python. Needs uv.
+
+A pin stays as it is while it still suits, unless `--upgrade` or `--upgrade-package NAME` is passed.
+"""
 
 import subprocess
+import sys
 import tomllib
 
 from course_lib.paths import COURSE
@@ -20,7 +24,10 @@ def write(name: str, lines: list[str]) -> None:
 
 if __name__ == "__main__":
     # One resolution with every extra fixes the versions, so that no extra changes a student's pins.
-    write("requirements/all.tmp", pins("--all-extras"))
+    files = [COURSE / "requirements.txt", *COURSE.glob("requirements/*.txt")]
+    earlier = [line for file in files for line in file.read_text(encoding="utf-8").splitlines() if "==" in line]
+    write("requirements/all.tmp", earlier)
+    pins("--all-extras", "--output-file", "requirements/all.tmp", *sys.argv[1:])
     course = pins("--constraints", "requirements/all.tmp")
     write("requirements.txt", [*course, "-e ."])
     project = tomllib.loads((COURSE / "pyproject.toml").read_text(encoding="utf-8"))["project"]

@@ -4,11 +4,11 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from course_lib.exercises.bank import find
-
 
 def solved(notebook: dict[str, Any]) -> dict[str, Any]:
     """A copy of the notebook with its solutions filled in, and the verdicts on the blanks cleared."""
+    from course_lib.exercises.bank import find  # Slow to load, and a student's start does not need it.
+
     notebook = deepcopy(notebook)
     for cell in notebook["cells"]:
         source = "".join(cell["source"])

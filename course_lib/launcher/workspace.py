@@ -10,17 +10,26 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from course_lib.launcher.solved import solved
 from course_lib.paths import COURSE, WORKSPACE_MARK
 
 Notebook = dict[str, Any]
 
 
-def prepare(folder: Path, source: Path = COURSE / "notebooks") -> list[Path]:
+class OtherEdition(Exception):
+    """The solved edition was asked for in a student's folder, or the other way round."""
+
+
+def prepare(folder: Path, source: Path = COURSE / "notebooks", with_solutions: bool = False) -> list[Path]:
     """Bring the folder up to date. Returns the new versions that were put beside edited lessons."""
-    (folder / WORKSPACE_MARK).mkdir(parents=True, exist_ok=True)
+    mark = folder / WORKSPACE_MARK
+    if mark.exists() and (mark / "solved").exists() != with_solutions:  # Each edition would replace the other.
+        raise OtherEdition
+    (mark / "solved" if with_solutions else mark).mkdir(parents=True, exist_ok=True)
     beside = []
     for original in sorted([*source.glob("*.ipynb"), *source.glob("[!.]*/*.ipynb")]):
         lesson = json.loads(original.read_bytes())
+        lesson = solved(lesson) if with_solutions else lesson
         edition = fingerprint(lesson)
         lesson["metadata"] = {"kernelspec": lesson["metadata"]["kernelspec"], "khutwa": {"edition": edition}}
         target = folder / original.relative_to(source)
