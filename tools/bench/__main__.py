@@ -4,7 +4,7 @@ import platform
 import sys
 
 from tools.bench import __doc__ as description
-from tools.bench import algorithms, course, sliders
+from tools.bench import algorithms, course, hub, sliders
 
 PARTS = {
     "lle": algorithms.lle_rows,
@@ -15,6 +15,7 @@ PARTS = {
     "tables": course.table_rows,
     "start": course.start_rows,
     "authoring": course.authoring_rows,
+    "hub": hub.rows,
 }
 
 parser = argparse.ArgumentParser(prog="python run.py bench", description=description)
