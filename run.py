@@ -50,7 +50,7 @@ def install(name: str, requirements: Path) -> None:
         venv.create(VENV, clear=True, symlinks=os.name != "nt")
         interrupted = False
     unfinished.touch()
-    subprocess.run([PYTHON, "-m", "ensurepip"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([PYTHON, "-m", "ensurepip", "--default-pip"], check=True, stdout=subprocess.DEVNULL)
     options = ["--disable-pip-version-check", *["--force-reinstall"] * interrupted]
     subprocess.run([PYTHON, "-m", "pip", "install", *options, "-r", requirements], check=True, cwd=ROOT)
     stamp.write_text(wanted, encoding="ascii")

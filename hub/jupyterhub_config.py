@@ -1,8 +1,6 @@
 """Khutwa for a class, on one Linux server: `jupyterhub -f jupyterhub_config.py`, as root. See docs/instructors.md."""
 
-import os
 import sys
-from pathlib import Path
 
 c = get_config()  # noqa: F821
 
@@ -30,6 +28,3 @@ c.LocalProcessSpawner.popen_kwargs = {"umask": 0o077}
 
 # A whole class arrives in the same minute.
 c.Spawner.http_timeout = c.Spawner.start_timeout = 300
-
-# The proxy is installed beside this Python, which need not be on root's path.
-os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])

@@ -20,6 +20,8 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - run: npm install --global configurable-http-proxy@5  # JupyterHub's proxy.
+        if: runner.os != 'Windows'
       # The runners come with Chrome, which the browser tests find by themselves.
       - run: python run.py test
       - run: python run.py lint

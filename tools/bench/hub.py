@@ -10,6 +10,7 @@ import json
 import os
 import random
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -34,6 +35,7 @@ from course_lib.paths import COURSE
 from tools.bench.rows import Row, shown
 
 STUDENTS, MOVES = 20, 30
+PROXY = "configurable-http-proxy"
 # Half of the class takes each lesson: its slider, the slider's trait, and the values that they give it.
 LESSONS = {
     "ar/04_learning_rate": ("SelectionSliderModel", "index", range(10, 30)),
@@ -168,7 +170,7 @@ class Student:
         request, replies = self.session.msg(kind, content), list[tuple[str, dict]]()
         await self.socket.write_message(serialize_msg_to_ws_v1(request, "shell", self.session.pack), binary=True)
         while not replies or replies[-1][1].get("execution_state") != "idle":
-            _, parts = deserialize_msg_from_ws_v1(await asyncio.wait_for(self.socket.read_message(), 600))
+            _, parts = deserialize_msg_from_ws_v1(await asyncio.wait_for(self.socket.read_message(), 120))
             header, parent, _, reply = map(json.loads, parts[:4])
             if header["msg_type"] == "error":
                 raise RuntimeError(f"{self.name}: {reply['ename']}: {reply['evalue']}")
@@ -208,9 +210,16 @@ def _middle_and_slow(laps: list[list[float]]) -> str:
     return " / ".join(map(shown, np.percentile(laps, [50, 95])))
 
 
-def rows(size: int = STUDENTS) -> Iterator[Row]:
+def obstacle() -> str:
+    """Why no hub can run here, if none can."""
     if os.name == "nt":
-        yield Row("Hub", "JupyterHub does not run on Windows")
+        return "JupyterHub does not run on Windows"
+    return "" if shutil.which(PROXY) else f"JupyterHub needs its proxy: npm install --global {PROXY}"
+
+
+def rows(size: int = STUDENTS) -> Iterator[Row]:
+    if obstacle():
+        yield Row("Hub", obstacle())
         return
     with running_hub() as hub:
         yield from asyncio.run(_teach(hub, size))

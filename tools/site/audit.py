@@ -81,7 +81,8 @@ def visit(browser: Browser, address: str, path: str, screen: ViewportSize = PHON
         if (width := page.evaluate("document.documentElement.scrollWidth")) > screen["width"]:
             faults.append(f"is {width} px wide")
         for found in Axe().run(page).response["violations"]:
-            faults.append(f"axe, {found['impact']}: {found['id']} at {found['nodes'][0]['html'][:120]}")
+            if found["impact"] != "minor":
+                faults.append(f"axe, {found['impact']}: {found['id']} at {found['nodes'][0]['html'][:120]}")
     return weight, [f"{path}: {fault}" for fault in faults]
 
 

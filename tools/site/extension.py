@@ -3,23 +3,22 @@
 import json
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup
 from docutils import nodes
-from math_core import LatexToMathML
 from sphinx.application import Sphinx
-from sphinx.writers.html5 import HTML5Translator
 
 from course_lib.language import languages, set_language
+from tools.site import typesetting
 from tools.site.templates import edition, words
-
-_MATHS = LatexToMathML()
 
 
 def setup(app: Sphinx) -> None:
-    app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
+    app.add_html_math_renderer("mathml", (typesetting.inline_maths, None), (typesetting.formula, None))
     app.connect("builder-inited", _start)
     app.connect("doctree-read", _number_sections, priority=100)  # Before Sphinx lists them.
+    app.connect("html-page-context", _typeset)
     app.connect("build-finished", _write_search_index)
 
 
@@ -30,11 +29,8 @@ def _start(app: Any) -> None:
     app.builder.search = False  # Sphinx's own search knows neither vowel marks nor the Arabic article.
 
 
-def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:
-    block = isinstance(node, nodes.math_block)
-    mathml = _MATHS.convert_with_local_state(node.astext(), displaystyle=block)
-    writer.body.append(f'<span class="{"formula" if block else "maths"}" dir="ltr">{mathml}</span>')
-    raise nodes.SkipNode
+def _typeset(_: Sphinx, name: str, template: str, context: dict[str, Any], page: object) -> None:
+    context["body"] = typesetting.mended(context.get("body", ""))
 
 
 def _number_sections(_: Sphinx, page: nodes.document) -> None:
@@ -54,8 +50,8 @@ def _write_search_index(app: Sphinx, error: Exception | None) -> None:
         for row in page.select(".glossary tbody tr"):
             english, arabic, *rest, _ = (cell.get_text() for cell in row.select("td"))
             title, text = f"{english} · {arabic}", " ".join(rest)
-            entries.append({"link": f"{name}.html?q={english}", "lesson": lesson, "title": title, "text": text})
-        for unwanted in page.select(".output, figure, .glossary, .saved, .formula"):
+            entries.append({"link": f"{name}.html?q={quote(english)}", "lesson": lesson, "title": title, "text": text})
+        for unwanted in page.select(".output, figure, .glossary, .saved, .formula, math:has(mfrac)"):
             unwanted.extract()
         for section in reversed(page.select("section")):  # Inner sections leave before the outer ones are read.
             title = section.extract().select("h1, h2, h3, h4")[0].extract().get_text()

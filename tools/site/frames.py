@@ -103,8 +103,6 @@ def _stops(slider: widgets.ValueWidget, exact: list[float]) -> dict[Any, str]:
         return dict(zip(slider._options_values, slider._options_labels, strict=True))
     grid = (slider.min + slider.step * np.arange(int((slider.max - slider.min) / slider.step + 1e-9) + 1)).round(9)
     grid = grid[np.linspace(0, len(grid) - 1, min(len(grid), MOST_STOPS)).round().astype(int)]
-    if isinstance(slider, widgets.FloatLogSlider):
-        grid = slider.base**grid
     by_readout = {format(value, slider.readout_format): value for value in [*grid.tolist(), *exact]}
     return dict(sorted((value, readout) for readout, value in by_readout.items()))
 
