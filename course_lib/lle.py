@@ -40,7 +40,7 @@ def locally_linear_embedding(X: ArrayLike, n_neighbors: int = 12, n_components: 
     k = allowed_neighbors(len(points), n_neighbors)
     d = as_count(n_components, "n_components", 1, len(points) - 1)
 
-    neighbors = search(points, k)
+    neighbors = search(points, k, ordered=False)
     groups = closed_groups(neighbors)
     if groups.max() > 0:
         raise _split_error(groups, k, fewest_neighbors(points, k + 1))
@@ -86,9 +86,8 @@ def place(new: ArrayLike, X: ArrayLike, Y: ArrayLike, n_neighbors: int = 12) -> 
 
 def distinct_rows(X: Floats) -> tuple[Floats, Indices]:
     """The distinct points, in an order that does not depend on X's, and which one each row of X is."""
-    X = np.add(X, 0.0, order="C")  # Adding zero turns -0.0 into 0.0, so equal rows have equal bytes.
-    row_bytes = X.view(f"V{X.shape[1] * X.itemsize}").ravel()
-    order = np.argsort(row_bytes)
+    # Sort the rows by their bytes. Adding zero turns -0.0 into 0.0, so equal rows have equal bytes.
+    order = np.argsort(np.add(X, 0.0, out=np.empty(X.shape, ">f8")).view(f"V{8 * X.shape[1]}").ravel())
     X = X[order]
     is_new = np.concatenate([[True], (X[1:] != X[:-1]).any(axis=1)])
     copy_of = np.empty_like(order)
@@ -109,7 +108,7 @@ def _weights(points: Floats, X: Floats, neighbors: Indices, regularization: floa
         # The same w, up to scale, from a smaller system: D × D for k × k (the Woodbury identity).
         return ones - Z @ np.linalg.solve(_regularized(Zt @ Z, regularization), Zt @ ones)
 
-    weights = in_blocks(solve, m, 2**17 // (k * D))[..., 0]
+    weights = in_blocks(solve, m, 2**18 // (k * max(D, 8)))[..., 0]
     weights /= weights.sum(axis=1, keepdims=True)
     return weights
 
@@ -129,7 +128,6 @@ def _embedding(neighbors: Indices, weights: Floats, groups: Indices, d: int) -> 
     M is never formed: A is far sparser, and solving with Aᵀ and then A does the same job.
     """
     m = len(neighbors)
-    W = link_matrix(neighbors, weights)
 
     # Each closed group makes A singular in one direction. Adding 1 to the diagonal at one of its
     # points mends that, and changes no solution that we use. The point that the others lean
@@ -139,8 +137,8 @@ def _embedding(neighbors: Indices, weights: Floats, groups: Indices, d: int) -> 
     anchors = [group[leaned_on[group].argmax()] for group in sorted(members, key=len, reverse=True)]
     pins = np.zeros((m, min(len(anchors), d + 1)))
     pins[anchors[: d + 1], np.arange(pins.shape[1])] = 1
-    mended = scipy.sparse.eye_array(m, format="csr") - W
-    mended[anchors, anchors] += 1
+    diagonal = 1 + np.bincount(anchors, minlength=m)
+    mended = link_matrix(np.column_stack([np.arange(m), neighbors]), np.column_stack([diagonal, -weights]))
     factors = scipy.sparse.linalg.splu(mended.T, **SPARSE_LU)
 
     # A sends `free` to zero: the constant vector, and one collapsed picture for each extra group.

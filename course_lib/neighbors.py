@@ -1,5 +1,7 @@
 """Who is near whom: nearest neighbours, and the closed groups that they can form."""
 
+import math
+
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
@@ -26,12 +28,16 @@ def allowed_neighbors(m: int, n_neighbors: int) -> int:
     return as_count(n_neighbors, "n_neighbors", 1, min(m - 1, MOST_NEIGHBORS, MOST_LINKS // m))
 
 
-def search(X: Floats, k: int, new: Floats | None = None) -> Indices:
+def search(X: Floats, k: int, new: Floats | None = None, ordered: bool = True) -> Indices:
     """The k rows of X nearest to each new point or, by default, to each of X's own. Input is not checked."""
-    method = _by_tree if X.shape[1] <= TREE_DIMENSIONS else _by_products
+    points, count = (X, k + 1) if new is None else (new, k)
+    if X.shape[1] <= TREE_DIMENSIONS:
+        found = _by_tree(X, points, count)
+    else:  # Single precision pays only on many points, and holds only moderate numbers.
+        rough = not ordered and len(X) > 2 * count + 200 and max(X.max(), -X.min()) < 1e15
+        found = _by_products(X, points, count, rough)
     if new is not None:
-        return method(X, new, k)
-    found = method(X, X, k + 1)
+        return found
     is_self = found == np.arange(len(X))[:, None]
     is_self[~is_self.any(axis=1), -1] = True  # Its own copies can crowd a point off its list.
     return found[~is_self].reshape(-1, k)
@@ -75,17 +81,44 @@ def _by_tree(X: Floats, points: Floats, k: int) -> Indices:
     return in_blocks(lambda rows: tree.query(points[rows], k)[1].reshape(-1, k), len(points), 2**13 // k)
 
 
-def _by_products(X: Floats, points: Floats, k: int) -> Indices:
-    """|a - b|² = |a|² - 2 a·b + |b|², and one matrix product gives every a·b at once."""
-    centre = X.mean(axis=0)
-    X = X - centre  # Far from the origin, that sum would cancel most of its digits.
-    half_squares = np.einsum("ij,ij->i", X, X) / 2
+def _by_products(X: Floats, points: Floats, k: int, rough: bool) -> Indices:
+    """|a - b|² = |a|² - 2 a·b + |b|², and one matrix product gives every a·b at once.
+
+    A `rough` search uses single precision, which is twice as fast. It finds the same points, because
+    it hands over any list whose last place is a close call, but their order may differ.
+    """
+    (m, D), precision = X.shape, np.float32 if rough else np.float64
+    centre = X.mean(axis=0)  # Far from the origin, that sum would cancel most of its digits.
+    B = np.empty((m, D + 1), precision)  # A row is b, and then |b|² / 2.
+    np.subtract(X, centre, out=B[:, :D])
+    B[:, D] = np.vecdot(B[:, :D], B[:, :D]) / 2
 
     def nearest(rows: slice) -> Indices:
-        farness = (points[rows] - centre) @ X.T
-        np.subtract(half_squares, farness, out=farness)  # |a|² is the same along a row.
-        found = np.argpartition(farness, k - 1, axis=1)[:, :k]
-        order = np.argsort(np.take_along_axis(farness, found, axis=1), axis=1)
-        return np.take_along_axis(found, order, axis=1)
+        A = np.insert((centre - points[rows]).astype(precision), D, 1, axis=1)  # A row is -a, and then 1.
+        farness = A @ B.T  # |b|² / 2 - a·b. The missing |a|² is the same along a row.
+        found = _smallest(farness, k + rough)
+        if rough:
+            last, beyond = np.take_along_axis(farness, found[:, -2:], axis=1).T
+            size = np.vecdot(A[:, :D], A[:, :D]) + 2 * B[found[:, -2:], D].max(axis=1)
+            found[beyond - last <= np.sqrt(D) * (2**-23 * size + 2**-126)] = -1  # Within rounding.
+        return found[:, :k]
 
-    return in_blocks(nearest, len(points), min(max(X.shape[1] // 3, 48), 256))
+    found = in_blocks(nearest, len(points), 128)
+    if (close := found[:, 0] < 0).any():
+        found[close] = _by_products(X, points[close], k, rough=False)
+    return found
+
+
+def _smallest(table: Floats, count: int) -> Indices:
+    """The columns of each row's `count` smallest values, smallest first.
+
+    Minima are far quicker than sorting. So deal a row into piles, and search only those with the lowest minima.
+    """
+    rows, m = table.shape
+    piles = min(m, math.isqrt(m * count))
+    dealt = m - m % piles
+    minima = table[:, :dealt].reshape(rows, -1, piles).min(axis=1)
+    chosen = np.argpartition(minima, count - 1, axis=1)[:, :count, None] + np.arange(0, dealt, piles)
+    columns = np.hstack([chosen.reshape(rows, -1), np.tile(np.arange(dealt, m), (rows, 1))])
+    best = np.argsort(np.take_along_axis(table, columns, axis=1), axis=1)[:, :count]
+    return np.take_along_axis(columns, best, axis=1)

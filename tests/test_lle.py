@@ -16,7 +16,7 @@ from course_lib import CourseError
 from course_lib.datasets import swiss_roll
 from course_lib.geometry import layer_jumps, pca, recovered
 from course_lib.lle import embed, locally_linear_embedding, nearest_neighbors, place, reconstruction_weights
-from course_lib.neighbors import closed_groups
+from course_lib.neighbors import closed_groups, search
 
 
 def bent_sheet(seed, m=200, dimensions=3):
@@ -147,3 +147,24 @@ def test_memory_stays_bounded():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 25e6  # All the offsets at once would take 120 MB.
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda X: X,
+        lambda X: X + 1e4 * (np.arange(len(X)) % 2)[:, None],  # Two far clusters: single precision cannot tell.
+        lambda X: X + 1e6,
+        lambda X: X * 1e-24,
+        lambda X: X * 1e30,
+        lambda X: X.round() + X * 1e-7,  # Near ties.
+    ],
+)
+def test_neighbours_in_many_dimensions_are_exact_at_any_scale(spoil, seed, ordered):
+    random = np.random.default_rng(seed)
+    X, k = spoil(random.normal(size=(random.integers(260, 500), random.integers(13, 80)))), random.integers(1, 25)
+    exact, found = np.argsort(cdist(X, X), axis=1)[:, 1 : k + 1], search(X, k, ordered=ordered)
+    np.testing.assert_array_equal(np.sort(found), np.sort(exact))
+    assert not ordered or (found == exact).mean() > 0.999

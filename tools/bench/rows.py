@@ -43,9 +43,9 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def side_by_side(*rivals: Callable[[], object], rounds: int = 7, budget: float = 6.0) -> list[float]:
-    """Each rival's median time. They take turns, for fewer rounds if the budget in seconds runs out."""
+def side_by_side(*rivals: Callable[[], object], rounds: int = 15, budget: float = 12.0) -> list[float]:
+    """Each rival's median time. They take turns, for as few as three rounds if the budget in seconds runs out."""
     times: list[list[float]] = []
-    while len(times) < rounds and sum(map(sum, times)) < budget:
+    while len(times) < 3 or (len(times) < rounds and sum(map(sum, times)) < budget):
         times.append([seconds(rival) for rival in rivals])
     return [median(column) for column in zip(*times, strict=True)]
