@@ -14,7 +14,7 @@ X, Y = np.array([1.0, 2, 4, 7]), np.array([3.0, 4, 12, 13])
 
 
 def typed(arguments, body):
-    names = {"np": np, "pd": pd}
+    names = {"np": np, "pd": pd, "X": X, "Y": Y}
     exec(f"def f({arguments}):\n" + "".join(f"    {line}\n" for line in body.splitlines()), names)
     return names["f"]
 
@@ -55,6 +55,15 @@ def test_the_usual_slips_are_named(name, body, gives, mistake, language):
         ("J = (e**2).mean() / 2", "no_return"),
         ("y -= a + b*x\nreturn (y**2).mean() / 2", "changes_input"),
         ("return 11.5", "ignores_input"),
+        ("if m > 2:\n    return (e**2).mean() / 2", "no_return"),
+        ("return (e**2).mean / 2", "not_called"),
+        ("return np.column_stack(e, e)", "argument_count"),
+        ("return max(e, -e)", "array_as_one"),
+        ("return sum((predict(x, a, b) - y)**2) / (2*m)", "other_lesson"),
+        ("return sum(e**2) / (2*n)", "bare_symbol"),
+        ("return mean(e**2) / 2", "no_np"),
+        ("return sum((a + b*X - Y)**2) / (2*m)", "lesson_data"),
+        ("return e**3", "not_summed"),
         ("return (e^2).mean() / 2", "caret"),
         ("return (e.reshape(-1, 1) - y)**2", "broadcast"),
         ("s = pd.Series(e)[1:]\nreturn s[0]", "series_label"),

@@ -70,9 +70,22 @@ def test_no_fixed_answer_passes(exercise):
 
 @pytest.mark.parametrize(
     "value",
-    ["text", {}, {"a": 1}, [[1, 2], [3]], [], object(), np.nan, 10**400, 1j, (None, None), np.zeros((2, 2, 2))],
+    [
+        "text",
+        {},
+        {"a": 1},
+        [[1, 2], [3]],
+        [],
+        object(),
+        np.nan,
+        10**400,
+        np.array([[1j]]),
+        (None, None),
+        np.zeros((2, 2, 2)),
+    ],
     ids=type,
 )
+@pytest.mark.filterwarnings("error")
 def test_a_strange_result_fails_without_raising(value):
     assert not any(check(name, lambda *_: value).passed for name in EXERCISES)
 

@@ -8,7 +8,7 @@ import pytest
 
 from course_lib import set_language
 from course_lib.exercises import answer, answers, check, course_map, quiz
-from course_lib.exercises.bank import find
+from course_lib.exercises.bank import EXERCISES, find
 from course_lib.exercises.progress import record, stored
 from course_lib.exercises.quiz import quizzes
 from course_lib.lessons import lessons
@@ -80,7 +80,7 @@ def test_a_folder_that_refuses_writes_does_not_break_a_check(tmp_path):
     result = check("average", mine)
     assert result.passed
     assert "could not be saved" in result.message
-    assert answer("average") is mine
+    assert answer("average").__wrapped__ is mine
 
 
 def test_a_quiz_is_passed_when_every_question_is():
@@ -98,3 +98,22 @@ def test_every_lesson_has_its_questions_and_every_option_its_own_reason():
         assert 3 <= len(questions) <= 5
         for question in questions:
             assert len({why for _, why in question["options"]}) == len(question["options"]) >= 3
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+def test_an_answer_that_passed_with_lists_comes_back_in_the_form_that_the_lesson_uses(exercise):
+    def as_lists(value):
+        if isinstance(value, tuple):
+            return [as_lists(part) for part in value]
+        return value.tolist() if isinstance(value, np.ndarray | np.number) else value
+
+    def form(value):
+        if isinstance(value, tuple):
+            return [form(part) for part in value]
+        return np.shape(value), isinstance(value, np.ndarray)
+
+    if check(exercise.id, lambda *arguments: as_lists(exercise.solution(*arguments))).passed:
+        got, wanted = (exercise.call(f, *exercise.probes[-1]) for f in (answer(exercise.id), exercise.solution))
+        assert form(got) == form(wanted)
+    else:
+        assert exercise.id == "get_columns"  # It is about making arrays.

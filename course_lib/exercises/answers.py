@@ -3,12 +3,16 @@
 import inspect
 import sys
 from contextlib import suppress
+from functools import wraps
 from textwrap import dedent
 from typing import Any
 
+import numpy as np
+
+from course_lib.exercises.attempt import attempt
 from course_lib.exercises.bank import find
 from course_lib.exercises.diagnosis import global_names, judge
-from course_lib.exercises.exercise import Function
+from course_lib.exercises.exercise import Exercise, Function
 from course_lib.exercises.progress import record, stored
 from course_lib.language import directed, tr
 
@@ -23,7 +27,7 @@ def answer(name: str) -> Function:
         # One that follows another convention has passed, but would not give the lesson's numbers.
         if candidate and verdict.outcome == "right" and not verdict.mistake:
             print(directed(tr("Using your own {name}.", name=name)))
-            return candidate
+            return _in_the_lessons_form(exercise, candidate)
     print(directed(tr("Using the course's {name}.", name=name)))
     return exercise.solution
 
@@ -35,6 +39,24 @@ def remember(name: str, function: Function) -> bool:
     with suppress(OSError, TypeError):  # Without its source, the pass alone is recorded.
         text = "\n".join(["from __future__ import annotations\n", *_definitions(name, function, set())]) + "\n"
     return record(f"{name}.py", text)
+
+
+def _in_the_lessons_form(exercise: Exercise, function: Function) -> Function:
+    """A list passes where an array is wanted, but the lesson's next cells may use an array's methods."""
+    model = attempt(exercise, exercise.solution, exercise.probes[0]).value
+
+    def like(model: Any, value: Any) -> Any:
+        if isinstance(model, tuple) and value is not None:  # A function that draws returns nothing.
+            return tuple(map(like, model, value))
+        if isinstance(model, np.ndarray):
+            return np.asarray(value, dtype=np.intp if model.dtype.kind == "i" else None)
+        return np.ravel(value)[0] if isinstance(model, float | np.number) else value
+
+    @wraps(function)
+    def converted(*arguments: Any, **named: Any) -> Any:
+        return like(model, function(*arguments, **named))
+
+    return converted
 
 
 def _loaded(name: str) -> Function | None:
@@ -50,6 +72,8 @@ def _definitions(name: str, value: Any, seen: set[str]) -> list[str]:
     if name in seen:
         return []
     seen.add(name)
+    if inspect.isfunction(value) and value.__globals__ is globals():  # It came from `answer`.
+        value = inspect.unwrap(value)
     if inspect.ismodule(value):
         return [f"import {value.__name__} as {name}"]
     if isinstance(value, int | float | str):

@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-import traceback
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,29 +9,11 @@ import numpy as np
 
 from course_lib.exercises.attempt import Attempt, TooSlow, attempt, time_limit
 from course_lib.exercises.bank import EXERCISES
+from course_lib.exercises.crashes import explain, own_line
 from course_lib.exercises.exercise import Exercise, Function, Mistake
-from course_lib.language import later, tr
+from course_lib.language import tr
 
 Outcome = Literal["not attempted", "right", "known mistake", "wrong"]
-
-EXPLANATIONS: dict[type, str] = {
-    UnboundLocalError: later(
-        "A variable is used before it has a value. A running total must be set to 0 before its loop."
-    ),
-    NameError: later("Python does not know that name. Check its spelling, and that the cells above have been run."),
-    IndexError: later("That position does not exist. With m items, the positions run from 0 to m − 1."),
-    KeyError: later("There is no column or label of that name. Check its spelling and its capital letters."),
-    ZeroDivisionError: later("Something was divided by zero."),
-    AttributeError: later(
-        "That value has nothing of that name. Check the spelling after the dot, and the value's type."
-    ),
-    np.linalg.LinAlgError: later("The matrix is not square, or its equations have no single solution."),
-    TypeError: later(
-        "A value is of the wrong kind for this operation. Check the brackets, and look for a missing `*`."
-    ),
-    ValueError: later("Most often this means that the shapes of two arrays do not fit. Print each one's `.shape`."),
-    RecursionError: later("The function keeps calling itself."),
-}
 
 
 @dataclass(frozen=True)
@@ -55,7 +36,7 @@ def judge(exercise: Exercise, function: Any) -> Verdict:
             "Your function was still running after a few seconds, so it was stopped. Does something inside the "
             "loop change the condition that ends it?"
         )
-        return _known("endless_loop", message, _own_line(function, error))
+        return _known("endless_loop", message, own_line(function, error))
 
     expected = [attempt(exercise, exercise.solution, probe).value for probe in exercise.probes]
     failed = [i for i, value in enumerate(expected) if not _agrees(exercise, attempts[i], value)]
@@ -84,40 +65,55 @@ def judge(exercise: Exercise, function: Any) -> Verdict:
                 return Verdict("right", tr(mistake.message), mistake.id)
             return _known(mistake.id, tr(mistake.message))
 
-    first = failed[0]
-    result, inputs = attempts[first], _inputs(exercise, exercise.probes[first])
-    if result.error is not None:
-        return _crash(exercise, function, result.error, inputs)
+    return _unlisted(exercise, function, attempts, failed[0], expected[failed[0]])
+
+
+def _unlisted(exercise: Exercise, function: Function, attempts: list[Attempt], first: int, expected: Any) -> Verdict:
+    """The verdict on a failure that the exercise does not declare. `first` is the smallest probe that fails."""
+    result, probe = attempts[first], exercise.probes[first]
+    inputs = _inputs(exercise, probe)
+    if name := _borrowed_data(function):
+        message = tr(
+            "Your function uses `{name}`, which holds the lesson's own data. It must work from its arguments alone.",
+            name=name,
+        )
+        return _known("lesson_data", message)
+    if error := result.error:
+        slip, message = explain(exercise, function, error)
+        evidence = f"{own_line(function, error)}\n{type(error).__name__}: {str(error)[:300]}\n\n{inputs}".strip()
+        return Verdict("known mistake" if slip else "wrong", message, slip, evidence)
     if result.value is None and result.printed:
-        return _known(
-            "prints",
-            tr(
-                "Your function prints its result but does not hand it back. `print` shows a value to you; "
-                "`return` gives it to the program."
-            ),
+        message = tr(
+            "Your function prints its result but does not hand it back. `print` shows a value to you; "
+            "`return` gives it to the program."
         )
-    if result.value is None:
+        return _known("prints", message)
+    if all(other.value is None for other in attempts):
         return _known("no_return", tr("Your function gives nothing back. Its last line should start with `return`."))
+    if result.value is None:
+        message = tr("On this input your function gives nothing back. Every path through it needs a `return`.")
+        return _known("no_return", message, inputs)
     if all(_shown(other.value) == _shown(result.value) for other in attempts):
-        return _known(
-            "ignores_input",
-            tr(
-                "Your function gives the same answer whatever it is given. Compute it from the function's own "
-                "arguments, not from the lesson's numbers or variables."
-            ),
+        message = tr(
+            "Your function gives the same answer whatever it is given. Compute it from the function's own "
+            "arguments, not from the lesson's numbers or variables."
         )
-    evidence = "\n".join(
-        [inputs, "", tr("Your function returned:"), _shown(result.value), tr("Expected:"), _shown(expected[first])]
-    )
-    if isinstance(result.value, np.ndarray) and result.value.ndim == 2 > np.ndim(np.asarray(expected[first], object)):
+        return _known("ignores_input", message)
+
+    evidence = "\n".join([inputs, "", tr("Your function returned:"), _shown(result.value), tr("Expected:")])
+    evidence += f"\n{_shown(expected)}"
+    got, wanted = _dimensions(result.value), _dimensions(expected)
+    if got == 2 > max(wanted, *map(_dimensions, probe)):
         message = tr(
             "Your function returns a whole matrix. That happens when a column of shape `(m, 1)` meets an array of "
             "shape `(m,)`: NumPy pairs every item with every other."
         )
         return _known("broadcast", message, evidence)
-    return Verdict(
-        "wrong", tr("Not right yet. This is the smallest input on which it fails; try it by hand."), None, evidence
-    )
+    if got > wanted == 0:
+        message = tr("Your function returns an array where one number is wanted. Has everything been added up?")
+        return _known("not_summed", message, evidence)
+    message = tr("Not right yet. This is the smallest input on which it fails; try it by hand.")
+    return Verdict("wrong", message, None, evidence)
 
 
 def _known(mistake: str, message: str, evidence: str = "") -> Verdict:
@@ -161,6 +157,19 @@ def _failing_helper(exercise: Exercise, function: Function) -> str | None:
     return None
 
 
+def _borrowed_data(function: Function) -> str | None:
+    """The name of an array that the function takes from the notebook around it."""
+    names = global_names(function) if inspect.isfunction(function) else []
+    return next((name for name in names if _dimensions(function.__globals__.get(name))), None)
+
+
+def _dimensions(value: Any) -> int:
+    """Those of an array, or of the widest array in a tuple."""
+    if isinstance(value, tuple):
+        return max(map(_dimensions, value), default=0)
+    return value.ndim if isinstance(value, np.ndarray) else int(isinstance(value, list))
+
+
 def global_names(code: Any) -> list[str]:
     """The names that a function looks up outside itself, in its comprehensions too."""
     names = []
@@ -170,40 +179,6 @@ def global_names(code: Any) -> list[str]:
         elif inspect.iscode(step.argval):
             names += global_names(step.argval)
     return names
-
-
-def _crash(exercise: Exercise, function: Function, error: BaseException, inputs: str) -> Verdict:
-    line = _own_line(function, error)
-    evidence = f"{line}\n{type(error).__name__}: {str(error)[:300]}\n\n{inputs}".strip()
-    if isinstance(error, TypeError) and not line:
-        header = f"def {exercise.id}({', '.join(exercise.parameters)}):"
-        return _known(
-            "signature",
-            tr("Your function must take these arguments, in this order: `{header}`", header=header),
-            evidence,
-        )
-    if isinstance(error, TypeError) and ("bitwise_xor" in str(error) or "for ^" in str(error)):
-        return _known("caret", tr("In Python `^` is not a power. Write `a**2` for a squared."), evidence)
-    if isinstance(error, KeyError) and error.args and isinstance(error.args[0], int | np.integer):
-        message = tr(
-            "On a pandas column, `x[i]` looks for the row *labelled* i, and filtering or shuffling leaves gaps in "
-            "the labels. Turn the column into an array first, with `.to_numpy()`."
-        )
-        return _known("series_label", message, evidence)
-    why = next((tr(text) for kind, text in EXPLANATIONS.items() if isinstance(error, kind)), "")
-    return Verdict(
-        "wrong", f"{tr('Your function stopped with an error on the line below.')} {why}".strip(), None, evidence
-    )
-
-
-def _own_line(function: Function, error: BaseException) -> str:
-    """The last line of the student's own code that was running."""
-    home = getattr(function, "__globals__", None)
-    own = [place for place in traceback.walk_tb(error.__traceback__) if place[0].f_globals is home]
-    if not own:
-        return ""
-    last = traceback.StackSummary.extract(iter(own[-1:]))[0]
-    return f"{last.lineno}: {last.line}"
 
 
 def _inputs(exercise: Exercise, probe: tuple) -> str:
@@ -216,7 +191,11 @@ def _shown(value: Any) -> str:
         inside = ", ".join(map(_shown, value))
         return f"({inside})" if isinstance(value, tuple) else f"[{inside}]"
     if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
-        return _shown(value.tolist()) if value.ndim < 2 else f"\n{np.array2string(value, precision=4, threshold=80)}"
+        return (
+            _shown(value.tolist())
+            if value.ndim < 2
+            else f"\n{np.array2string(value, precision=4, threshold=80, suppress_small=True)}"
+        )
     if isinstance(value, float):
         return f"{value:.7g}"
     text = getattr(value, "__name__", None) or str(value)[:600]

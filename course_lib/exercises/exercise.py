@@ -18,7 +18,7 @@ def same_numbers(got: Any, expected: Any) -> bool:
     try:
         if isinstance(expected, tuple):
             return len(got) == len(expected) and all(map(same_numbers, got, expected))
-        got, expected = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
+        got, expected = np.asarray(got, dtype=complex), np.asarray(expected, dtype=complex)  # `2J` is complex.
     except (TypeError, ValueError, OverflowError):
         return False
     if got.shape != expected.shape and not got.size == expected.size == 1:
@@ -29,7 +29,7 @@ def same_numbers(got: Any, expected: Any) -> bool:
 
 
 def is_numeric(value: Any) -> bool:
-    return value is not ... and same_numbers(value, value)
+    return value is not ... and same_numbers(value, value) and not np.iscomplexobj(value)
 
 
 @dataclass(frozen=True)

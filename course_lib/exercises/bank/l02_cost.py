@@ -143,6 +143,11 @@ EXERCISES = [
                 "The signs are gone. Keep them: they say which side of the line a point is on.",
                 lambda *a: np.abs(errors(*a)),
             ),
+            Mistake(
+                "brackets",
+                "The slope multiplies y as well as x. Finish the prediction first, and then subtract y.",
+                lambda x, y, theta_0, theta_1: theta_0 + theta_1 * (x - y),
+            ),
         ],
     ),
     Exercise(
@@ -177,6 +182,16 @@ EXERCISES = [
                 "wrong_order",
                 "You double after taking the root. J was halved last, so that must be undone first.",
                 lambda J: 2 * np.sqrt(J),
+            ),
+            Mistake(
+                "halved_again",
+                "You halve J again. To undo a half, double.",
+                lambda J: np.sqrt(J / 2),
+            ),
+            Mistake(
+                "imaginary",
+                "To Python, `2J` is a number of its own, an imaginary one. A product always needs its `*`.",
+                lambda J: np.sqrt(2j),
             ),
         ],
     ),

@@ -133,6 +133,16 @@ EXERCISES = [
                 "add brackets.",
                 lambda f, a, nudge: measure_slope(f, a, nudge) * nudge**2,
             ),
+            Mistake(
+                "brackets",
+                "Only the second height is divided. Put the whole subtraction in brackets.",
+                lambda f, a, nudge: f(a + nudge) - f(a - nudge) / (2 * nudge),
+            ),
+            Mistake(
+                "fixed_nudge",
+                "You always nudge by 0.1, as the example did. Use the `nudge` that the function is given.",
+                lambda f, a, nudge: measure_slope(f, a, 0.1),
+            ),
         ],
     ),
     Exercise(
@@ -240,6 +250,13 @@ EXERCISES = [
                 "The parameters are right, but the list of costs is not. It should hold the starting cost, then "
                 "the cost after each step.",
                 lambda *a: (*descend(*a)[:2], ...),
+            ),
+            Mistake(
+                "only_the_move",
+                "That is how far each parameter should move. Return where it ends up.",
+                lambda x, y, theta_0, theta_1, alpha: tuple(
+                    alpha * slope for slope in gradient(x, y, theta_0, theta_1)
+                ),
             ),
         ],
     ),

@@ -76,6 +76,11 @@ EXERCISES = [
                 "Your answer is the opposite of the right one. `True` should mean flat enough to stop.",
                 lambda *a: not should_stop(*a),
             ),
+            Mistake(
+                "shared_comparison",
+                "`a and b < t` compares only b with t. Each slope needs a comparison of its own.",
+                lambda a, b, tolerance: a and b < tolerance,
+            ),
         ],
     ),
     Exercise(

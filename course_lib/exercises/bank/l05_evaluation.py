@@ -96,6 +96,11 @@ EXERCISES = [
                 "One of your two terms is a sum and the other is a mean. Make them alike.",
                 lambda y, p: 1 - np.sum((y - p) ** 2) / y.var(),
             ),
+            Mistake(
+                "brackets",
+                "You subtract from 1 before you divide. The fraction comes first.",
+                lambda y, predictions: (1 - ((y - predictions) ** 2).sum()) / ((y - y.mean()) ** 2).sum(),
+            ),
         ],
     ),
     Exercise(

@@ -109,6 +109,11 @@ EXERCISES = [
                 "`*` multiplies item by item and adds nothing up. The matrix product is `@`.",
                 lambda X, d: X * d / np.linalg.norm(d),
             ),
+            Mistake(
+                "len",
+                "`len` counts the coordinates. The length that we need is the distance from the origin.",
+                lambda X, direction: X @ direction / len(direction),
+            ),
         ],
     ),
 ]

@@ -126,6 +126,11 @@ EXERCISES = [
             Mistake(
                 "no_sum", "The rows are weighted, but not yet added together.", lambda nearby, w: nearby * w[:, None]
             ),
+            Mistake(
+                "no_slice",
+                "Each row lists every point. Keep only the k nearest, without the point itself.",
+                lambda X, k: np.argsort(((X[:, None] - X) ** 2).sum(axis=2), axis=1),
+            ),
         ],
     ),
     Exercise(

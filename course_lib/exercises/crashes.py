@@ -1,0 +1,102 @@
+"""Say, in a beginner's words, why their function stopped with an error."""
+
+import re
+import traceback
+
+import numpy as np
+
+from course_lib.exercises.bank import EXERCISES
+from course_lib.exercises.exercise import Exercise, Function
+from course_lib.language import later, tr
+
+# Slips that Python's own message gives away: a pattern in that message, the slip's id, and what to say.
+SLIPS = [
+    (r"bitwise_xor|for \^", "caret", later("In Python `^` is not a power. Write `a**2` for a squared.")),
+    (
+        r"^KeyError: (np\.int\d+\()?\d",
+        "series_label",
+        later(
+            "On a pandas column, `x[i]` looks for the row *labelled* i, and filtering or shuffling leaves gaps in "
+            "the labels. Turn the column into an array first, with `.to_numpy()`."
+        ),
+    ),
+    (
+        r"^TypeError.*('(builtin_function_or_method|function|method)'|(function|method) object)",
+        "not_called",
+        later("A function is named on the line below, but not called. Put round brackets after it, with its inputs."),
+    ),
+    (
+        r"^TypeError.*positional argument",
+        "argument_count",
+        later("A call on the line below passes too many or too few values. Compare it with what that function takes."),
+    ),
+    (
+        r"truth value of an array",
+        "array_as_one",
+        later(
+            "`min`, `max`, `if` and `and` take one number at a time, and the line below gives one of them a whole "
+            "array. To work on arrays, use `.max()`, `.min()` or `np.minimum`."
+        ),
+    ),
+]
+
+EXPLANATIONS: dict[type, str] = {
+    UnboundLocalError: later(
+        "A variable is used before it has a value. A running total must be set to 0 before its loop."
+    ),
+    NameError: later(
+        "Python does not know that name. Check its spelling, that text is in quotes, and that the cells above "
+        "have been run."
+    ),
+    IndexError: later("That position does not exist. With m items, the positions run from 0 to m − 1."),
+    KeyError: later("There is no column or label of that name. Check its spelling and its capital letters."),
+    ZeroDivisionError: later("Something was divided by zero."),
+    AttributeError: later(
+        "That value has nothing of that name. Check the spelling after the dot, and the value's type."
+    ),
+    np.linalg.LinAlgError: later("The matrix is not square, or its equations have no single solution."),
+    TypeError: later(
+        "A value is of the wrong kind for this operation. Check the brackets, and look for a missing `*`."
+    ),
+    ValueError: later("Most often this means that the shapes of two arrays do not fit. Print each one's `.shape`."),
+    RecursionError: later("The function keeps calling itself."),
+}
+
+
+def explain(exercise: Exercise, function: Function, error: BaseException) -> tuple[str | None, str]:
+    """The id of the slip, if it is a known one, and the message."""
+    if isinstance(error, TypeError) and not own_line(function, error):
+        header = f"def {exercise.id}({', '.join(exercise.parameters)}):"
+        return "signature", tr("Your function must take these arguments, in this order: `{header}`", header=header)
+    if type(error) is NameError and (found := _unknown_name(exercise, error.name or "")):
+        return found
+    for pattern, slip, message in SLIPS:
+        if re.search(pattern, f"{type(error).__name__}: {error}"):
+            return slip, tr(message)
+    why = next((tr(text) for kind, text in EXPLANATIONS.items() if isinstance(error, kind)), "")
+    return None, f"{tr('Your function stopped with an error on the line below.')} {why}".strip()
+
+
+def own_line(function: Function, error: BaseException) -> str:
+    """The last line of the student's own code that was running."""
+    home = getattr(function, "__globals__", None)
+    own = [place for place in traceback.walk_tb(error.__traceback__) if place[0].f_globals is home]
+    if not own:
+        return ""
+    last = traceback.StackSummary.extract(iter(own[-1:]))[0]
+    return f"{last.lineno}: {last.line}"
+
+
+def _unknown_name(exercise: Exercise, name: str) -> tuple[str, str] | None:
+    if name in EXERCISES and name != exercise.id:
+        message = later(
+            "This kernel does not know your `{name}`. If you wrote it in this lesson, run its cell. If you wrote "
+            "it in another, fetch it with this line above your function: `{line}`"
+        )
+        return "other_lesson", tr(message, name=name, line=f'{name} = answer("{name}")')
+    if len(name) == 1:
+        message = later("`{name}` is a symbol in the formula, but it has no value in your code yet. Give it one first.")
+        return "bare_symbol", tr(message, name=name)
+    if name in np.__all__:
+        return "no_np", tr("`{name}` belongs to NumPy, so write `{full}`.", name=name, full=f"np.{name}")
+    return None
