@@ -1,6 +1,7 @@
 """nbval compares no pictures, so the explorers are moved and read here."""
 
 import re
+from base64 import b64decode
 from io import BytesIO
 
 import numpy as np
@@ -59,22 +60,24 @@ def test_every_control_changes_the_picture_and_reset_restores_it(name, language)
 
 
 def test_the_tiles_that_are_sent_add_up_to_the_frame(monkeypatch):
-    explorer = explorers.neighbor_explorer()
-    screen = Image.open(BytesIO(explorer.picture.first_frame))
+    def opened(url):
+        return Image.open(BytesIO(b64decode(url.removeprefix("data:image/jpeg;base64,"))))
 
-    def paint(_, buffers):
-        def corner(n, image):
-            return n * TILE % image.width, n * TILE // image.width * TILE
+    def corner(n, image):
+        return n * TILE % image.width, n * TILE // image.width * TILE
 
-        sheet = Image.open(BytesIO(buffers[1]))
-        for n, place in enumerate(np.frombuffer(buffers[0], "<u2").tolist()):
+    def paint(message):
+        sheet = opened(message["tiles"])
+        for n, place in enumerate(message["places"]):
             left, top = corner(n, sheet)
             screen.paste(sheet.crop((left, top, left + TILE, top + TILE)), corner(place, screen))
 
+    explorer = explorers.neighbor_explorer()
+    screen = opened(explorer.picture.first_frame)
     monkeypatch.setattr(explorer.picture, "send", paint)
     for values in [{"k": 5}, {"view": (80, 30)}, {"k": 30, "noise": 0.5}]:
         explorer.set(**values)
-    np.testing.assert_array_equal(screen, Image.open(BytesIO(jpeg(explorer.scene.pixels))))
+    np.testing.assert_array_equal(screen, opened(jpeg(explorer.scene.pixels)))
 
 
 def test_the_learning_rate_presets_show_the_four_behaviours():

@@ -13,21 +13,17 @@ function render({ model, el }) {
 
   // Images are decoded off screen, in order, and painted in one go, so the picture is never blank.
   const context = canvas.getContext("2d", { alpha: false });
-  const decode = (bytes) => createImageBitmap(new Blob([bytes], { type: "image/jpeg" }));
+  // A data URL is read at once, where a Blob makes a round trip to another process.
+  const decode = (src) => new Promise((done) => Object.assign(new Image(), { onload: (e) => done(e.target), src }));
   let painting = decode(model.get("first_frame")).then((frame) => {
     Object.assign(canvas, { width: frame.width, height: frame.height });
     canvas.style.width = `${frame.width / 2}px`;
     context.drawImage(frame, 0, 0);
-    frame.close();
   });
-  model.on("msg:custom", ({ sentence: text, tile }, [places, bytes]) => {
-    painting = Promise.all([decode(bytes), painting]).then(([sheet]) => {
+  model.on("msg:custom", ({ sentence: text, tile, places, tiles }) => {
+    painting = Promise.all([decode(tiles), painting]).then(([sheet]) => {
       const corner = (n, image) => [(n * tile) % image.width, Math.floor((n * tile) / image.width) * tile];
-      for (let n = 0; 2 * n < places.byteLength; n++) {
-        const place = places.getUint16(2 * n, true);
-        context.drawImage(sheet, ...corner(n, sheet), tile, tile, ...corner(place, canvas), tile, tile);
-      }
-      sheet.close();
+      places.forEach((place, n) => context.drawImage(sheet, ...corner(n, sheet), tile, tile, ...corner(place, canvas), tile, tile));
       sentence.textContent = text;
       canvas.dataset.frame = Number(canvas.dataset.frame ?? 0) + 1;
     });

@@ -1,5 +1,6 @@
 """The widget that shows a scene. `picture.js` is its other half, in the browser."""
 
+from base64 import b64encode
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ class Picture(AnyWidget):
 
     _esm = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
-    first_frame = traitlets.Bytes().tag(sync=True)
+    first_frame = traitlets.Unicode().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
     play_labels: Any = traitlets.List().tag(sync=True)
     pointing = traitlets.Unicode().tag(sync=True)  # "", "drag" or "hover".
@@ -37,24 +38,22 @@ class Picture(AnyWidget):
     def show(self, pixels: np.ndarray, sentence: str) -> None:
         """`pixels` is (height, width), with a colour packed into each uint32."""
         rows = (pixels != self.pixels).reshape(-1, TILE, pixels.shape[1]).any(axis=1)
-        changed = rows.reshape(len(rows), -1, TILE).any(axis=2)
-        _tiled(self.pixels)[changed] = _tiled(pixels)[changed]
-        self.sentence = sentence
-        self._send_tiles(changed)
+        self.pixels[:], self.sentence = pixels, sentence
+        self._send_tiles(rows.reshape(len(rows), -1, TILE).any(axis=2))
 
     def _send_tiles(self, which: np.ndarray) -> None:
         places = np.flatnonzero(which)
         sheet = np.zeros(((len(places) // TILES_ACROSS + 1) * TILE, TILES_ACROSS * TILE), dtype=np.uint32)
         _tiled(sheet)[np.divmod(np.arange(len(places)), TILES_ACROSS)] = _tiled(self.pixels)[which]
-        self.send({"sentence": self.sentence, "tile": TILE}, [places.astype("<u2").tobytes(), jpeg(sheet)])
+        self.send({"sentence": self.sentence, "tile": TILE, "places": places.tolist(), "tiles": jpeg(sheet)})
 
 
-def jpeg(pixels: np.ndarray) -> bytes:
-    """Without subsampling, no colour bleeds from one tile into the next."""
+def jpeg(pixels: np.ndarray) -> str:
+    """The pixels as a data URL. Without subsampling, no colour bleeds from one tile into the next."""
     encoded = BytesIO()
     image = Image.frombuffer("RGBX", pixels.shape[::-1], pixels, "raw", "RGBX", 0, 1)
     image.save(encoded, "jpeg", quality=80, subsampling=0)
-    return encoded.getvalue()
+    return f"data:image/jpeg;base64,{b64encode(encoded.getvalue()).decode('ascii')}"
 
 
 def _tiled(pixels: np.ndarray) -> np.ndarray:

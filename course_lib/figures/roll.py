@@ -39,7 +39,7 @@ def _roll(noise: float) -> tuple[Floats, Floats, Indices]:
     return X, sheet, nearest_neighbors(X, MOST_NEIGHBORS)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def outcome(k: int, noise: float) -> Outcome:
     X, sheet, nearest = _roll(noise)
     neighbors = nearest[:, :k]
@@ -54,6 +54,8 @@ def neighbors_scene() -> Scene:
     picture = LinkPanels(figure, tr("The roll"), X, shades(sheet[:, 0]))
     jumps = moving(picture.cloud.ax, "-", RED, lw=2, zorder=4, label=tr("Jump between layers"))
     picture.key(jumps)
+    for k in range(FEWEST_NEIGHBORS, MOST_NEIGHBORS + 1):  # Half a second now, so that the slider never waits.
+        outcome(k, 0)
 
     def update(k: int, noise: float, view: View) -> str:
         found = outcome(k, round(noise, 6))

@@ -6,7 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import jupytext
+import nbformat
 import numpy as np
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import Locator
 
 from course_lib.lessons import lessons
@@ -15,6 +17,10 @@ from tools.browser import KHUTWA, Notebook, chromium, serving
 from tools.editions import KERNEL
 
 PRESSES = 24
+FLOOR = """import ipywidgets as widgets
+floor, echo = widgets.IntSlider(max=1000), widgets.Label().add_class("echo")
+widgets.dlink((floor, "value"), (echo, "value"), str)
+widgets.VBox([floor, echo])"""
 
 # Resolves with the milliseconds from the next input to the frame after `target` has changed.
 STOPWATCH = """(area, target) => { window.lap = new Promise(done => {
@@ -79,6 +85,10 @@ def controls(explorer: Locator) -> Iterator[tuple[str, Callable[[], object]]]:
         yield "turning", pressing(canvas, ["ArrowRight"])
 
 
+def _median_lap(cell: Locator, target: str) -> float:
+    return float(np.median(laps(cell, target, sweep(cell.locator(".noUi-handle")))))
+
+
 def rows() -> Iterator[Row]:
     with (
         TemporaryDirectory() as folder,
@@ -91,22 +101,22 @@ def rows() -> Iterator[Row]:
         bench = Notebook(browser, address, "peers.ipynb", device_scale_factor=2)
         bench.run_all()
 
-        def on_bench(text: str, target: str, count: int = PRESSES) -> float:
-            cell = bench.cell(text)
-            return float(np.median(laps(cell, target, sweep(cell.locator(".noUi-handle")), count)))
-
-        floor = on_bench("dlink", ".echo", 3 * PRESSES)
         peers = {
-            "Learning rate α": (on_bench("def learning_rate", "img"), 4),
-            "Neighbours k": (on_bench("def neighbour_count", "img"), 2.5),
+            "Learning rate α": (_median_lap(bench.cell("def learning_rate"), "img"), 4),
+            "Neighbours k": (_median_lap(bench.cell("def neighbour_count"), "img"), 2.5),
         }
         bench.page.close()
 
         for lesson in lessons("en")[1:]:
+            copy = nbformat.read(path := Path(folder, "en", f"{lesson.name}.ipynb"), 4)
+            copy.cells.append(new_code_cell(FLOOR))
+            nbformat.write(copy, path)
             notebook = Notebook(browser, address, f"en/{lesson.name}.ipynb", device_scale_factor=2)
             notebook.run_all()
             for number, explorer in enumerate(notebook.page.locator(".khutwa-explorer:has(canvas)").all(), 1):
+                floor = _median_lap(notebook.cell("dlink"), ".echo")  # Each time, as a machine's speed drifts.
                 explorer.evaluate("e => e.scrollIntoView({block: 'center'})")
+                explorer.page.wait_for_timeout(500)
                 for name, act in controls(explorer):
                     middle, slow = np.percentile(laps(explorer, "canvas", act), [50, 95])
                     what = f"Lesson {lesson.number}, explorer {number}: {name}"
