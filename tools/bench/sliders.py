@@ -1,8 +1,9 @@
 """From a key press to the painted frame, in JupyterLab on a high-density screen, for every control."""
 
 from collections.abc import Callable, Iterator
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import jupytext
@@ -85,11 +86,12 @@ def controls(explorer: Locator) -> Iterator[tuple[str, Callable[[], object]]]:
         yield "turning", pressing(canvas, ["ArrowRight"])
 
 
-def _median_lap(cell: Locator, target: str) -> float:
-    return float(np.median(laps(cell, target, sweep(cell.locator(".noUi-handle")))))
+def _slider_laps(cell: Locator, target: str) -> list[float]:
+    return laps(cell, target, sweep(cell.locator(".noUi-handle")))
 
 
 def rows() -> Iterator[Row]:
+    floors, found = [], []
     with (
         TemporaryDirectory() as folder,
         serving([*KHUTWA, "--dir", folder, "--no-browser"]) as address,
@@ -102,8 +104,8 @@ def rows() -> Iterator[Row]:
         bench.run_all()
 
         peers = {
-            "Learning rate α": (_median_lap(bench.cell("def learning_rate"), "img"), 4),
-            "Neighbours k": (_median_lap(bench.cell("def neighbour_count"), "img"), 2.5),
+            "Learning rate α": (median(_slider_laps(bench.cell("def learning_rate"), "img")), 4),
+            "Neighbours k": (median(_slider_laps(bench.cell("def neighbour_count"), "img")), 2.5),
         }
         bench.page.close()
 
@@ -114,16 +116,21 @@ def rows() -> Iterator[Row]:
             notebook = Notebook(browser, address, f"en/{lesson.name}.ipynb", device_scale_factor=2)
             notebook.run_all()
             for number, explorer in enumerate(notebook.page.locator(".khutwa-explorer:has(canvas)").all(), 1):
-                floor = _median_lap(notebook.cell("dlink"), ".echo")  # Each time, as a machine's speed drifts.
+                floors.append(_slider_laps(notebook.cell("dlink"), ".echo"))
                 explorer.evaluate("e => e.scrollIntoView({block: 'center'})")
                 explorer.page.wait_for_timeout(500)
                 for name, act in controls(explorer):
-                    middle, slow = np.percentile(laps(explorer, "canvas", act), [50, 95])
-                    what = f"Lesson {lesson.number}, explorer {number}: {name}"
-                    ratios = f"{middle / floor:.2f}× / {slow / floor:.2f}×"
-                    met = middle <= 1.5 * floor and slow <= 3 * floor
-                    yield Row(what, f"{shown(middle)} / {shown(slow)}", shown(floor), ratios, "≤ 1.5× / 3×", met)
-                    if name in peers:
-                        yield faster("… against `interact`", middle, *peers.pop(name))
+                    found.append((f"Lesson {lesson.number}, explorer {number}", name, laps(explorer, "canvas", act)))
             notebook.menu("Kernel", "Shut Down Kernel")
             notebook.page.close()
+
+    # Laps end on a screen refresh, so the median of a few dozen jumps by most of a frame. The run's is steady.
+    floor, samples = median(chain(*floors)), sorted(map(median, floors))
+    spread = f"{shown(floor)}; samples from {shown(samples[0])} to {shown(samples[-1])}"
+    yield Row("The floor: an empty slider", "", spread)
+    for place, name, times in found:
+        middle, slow = np.percentile(times, [50, 95])
+        ratios, met = f"{middle / floor:.2f}× / {slow / floor:.2f}×", middle <= 1.5 * floor and slow <= 3 * floor
+        yield Row(f"{place}: {name}", f"{shown(middle)} / {shown(slow)}", shown(floor), ratios, "≤ 1.5× / 3×", met)
+        if name in peers:
+            yield faster("… against `interact`", middle, *peers.pop(name))
