@@ -30,5 +30,6 @@ def test_the_readme_counts_the_exercises(name):
     assert re.search(rf"\b{len(EXERCISES)} (exercises|تمرين)", (COURSE / name).read_text(encoding="utf-8"))
 
 
-def test_the_arabic_readme_avoids_the_traps():
-    assert arabic_traps((COURSE / "README.ar.md").read_text(encoding="utf-8")) == []
+@pytest.mark.parametrize("name", ["README.ar.md", "docs/instructors.ar.md"])
+def test_the_arabic_pages_avoid_the_traps(name):
+    assert arabic_traps((COURSE / name).read_text(encoding="utf-8")) == []
