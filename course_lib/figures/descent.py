@@ -146,7 +146,8 @@ def learning_rate_scene(
         return _verdict(problem, run, alpha)
 
     scene = Scene(figure, _alt(), update, restaging=("scaled",))
-    return scene.still(alpha=1, steps=0, scaled=True)  # With both backdrops stored, the switch is instant.
+    scene.draw(alpha=1, steps=0, scaled=True)  # With both backdrops stored, the switch is instant.
+    return scene
 
 
 def _verdict(problem: Problem, run: Run, alpha: float) -> str:

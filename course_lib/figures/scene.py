@@ -42,9 +42,10 @@ class Scene:
                 ax.draw_artist(artist)
         return sentence
 
-    def still(self, **values: Any) -> "Scene":
+    def still(self) -> "Scene":
         """Draw one frame, to be shown as a cell's result."""
-        self.draw(**values)
+        self.draw()
+        self._backdrops.clear()  # Jupyter keeps every result, and a backdrop takes several megabytes.
         return self
 
     @property

@@ -1,7 +1,9 @@
 """What JupyterHub starts for each student, as that student: prepare their workspace, then serve it."""
 
 import os
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from course_lib.launcher.workspace import prepare
 
@@ -16,7 +18,12 @@ def main() -> None:
     # The students share the cores. A thread for every core in every kernel would only make them queue.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    serve()
+    # Kernels that start together can pick the same free port, and then one of them dies. So they use socket
+    # files in its place, in a private folder whose path is short enough for a socket.
+    with TemporaryDirectory(prefix="khutwa-") as runtime:
+        os.environ["JUPYTER_RUNTIME_DIR"] = runtime
+        sys.argv.append("--KernelManager.transport=ipc")
+        serve()
 
 
 if __name__ == "__main__":

@@ -146,7 +146,7 @@ def start_rows() -> Iterator[Row]:
     with _fresh_copy() as copy:
         ours = [sys.executable, "run.py", "--no-browser"]
         yield Row("First `python run.py`, with pip's cache warm", shown(_until_served(ours, copy)))
-        python = str(next(copy.glob(".venv/*/python*")))
+        python = str(copy / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
         bare = [python, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
         second, floor = map(
             median, zip(*[(_until_served(ours, copy), _until_served(bare, copy)) for _ in range(5)], strict=True)

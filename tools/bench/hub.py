@@ -106,16 +106,19 @@ def running_hub() -> Iterator[Hub]:
                 time.sleep(0.1)
             yield hub
         finally:
-            for part in hub.processes() if process.poll() is None else []:
-                with suppress(psutil.NoSuchProcess):
-                    part.kill()
+            parts = hub.processes() if process.poll() is None else []
+            for stop in (psutil.Process.terminate, psutil.Process.kill):
+                for part in parts:
+                    with suppress(psutil.NoSuchProcess):
+                        stop(part)
+                parts = psutil.wait_procs(parts, timeout=5)[1]
             process.wait()
 
 
 class Student:
     def __init__(self, hub: Hub, number: int) -> None:
         self.hub, self.name, self.lesson = hub, f"student{number:02}", list(LESSONS)[number % len(LESSONS)]
-        self.session, self.chance, self.slider, self.place = Session(), random.Random(number), "", 0
+        self.session, self.chance, self.slider, self.value = Session(), random.Random(number), "", 0
 
     async def arrive(self) -> None:
         user = f"/hub/api/users/{self.name}"
@@ -132,20 +135,21 @@ class Student:
         address = f"{self.hub.address.replace('http', 'ws')}{api}/kernels/{kernel['id']}/channels"
         request = HTTPRequest(address, headers={"Authorization": f"token {self.token}"}, request_timeout=600)
         self.socket = await websocket_connect(request, subprotocols=["v1.kernel.websocket.jupyter.org"])
+        model, trait, _ = LESSONS[self.lesson]
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 code = cell["source"].replace("):\n", f"):  # {self.name}\n")
                 for kind, content in await self._exchange("execute_request", {"code": code, "silent": False}):
-                    if kind == "comm_open" and content["data"]["state"]["_model_name"] == LESSONS[self.lesson][0]:
-                        self.slider = self.slider or content["comm_id"]
+                    if kind == "comm_open" and content["data"]["state"]["_model_name"] == model and not self.slider:
+                        self.slider, self.value = content["comm_id"], content["data"]["state"][trait]
 
     async def move(self, pause: float) -> list[float]:
         """Seconds from each move of the slider to its frame, with about `pause` seconds between moves."""
         (_, trait, values), laps = LESSONS[self.lesson], []
         for _ in range(MOVES):
             await asyncio.sleep(self.chance.uniform(0, 2 * pause))
-            self.place = (self.place + self.chance.randrange(1, len(values))) % len(values)
-            change = {"method": "update", "state": {trait: values[self.place]}, "buffer_paths": []}
+            self.value = self.chance.choice([value for value in values if value != self.value])
+            change = {"method": "update", "state": {trait: self.value}, "buffer_paths": []}
             start = time.perf_counter()
             replies = await self._exchange("comm_msg", {"comm_id": self.slider, "data": change})
             laps.append(time.perf_counter() - start)
@@ -203,6 +207,9 @@ async def _teach(hub: Hub, size: int) -> list[Row]:
     refused = sum([await student.is_refused_by(students[n - 1]) for n, student in enumerate(students)])
     for what, count in [("whose progress is whole and their own", own), ("refused by a classmate's server", refused)]:
         found.append(Row(f"Hub: students {what}", f"{count} of {size}", target="all", met=count == size))
+    kernels = [words for words in map(psutil.Process.cmdline, hub.processes()) if "ipykernel_launcher" in words]
+    portless = sum(json.loads(Path(words[-1]).read_bytes())["transport"] == "ipc" for words in kernels)
+    found.append(Row("Hub: kernels that compete for no port", f"{portless} of {size}", "", "", "all", portless == size))
     return found
 
 

@@ -40,6 +40,17 @@ STOPWATCH = """(area, target) => { window.lap = new Promise(done => {
   setTimeout(() => done(null), target === "canvas" ? 700 : 5000);
 }) }"""
 
+# Moves a slider at every refresh of the screen for three seconds, and resolves with the frames painted each second.
+DRAG = """async handle => {
+  const canvas = handle.closest(".khutwa-explorer").querySelector("canvas");
+  const before = Number(canvas.dataset.frame), end = performance.now() + 3000;
+  for (let n = 0; performance.now() < end; n++) {
+    handle.dispatchEvent(new KeyboardEvent("keydown", {key: n % 40 < 20 ? "ArrowRight" : "ArrowLeft"}));
+    await new Promise(requestAnimationFrame);
+  }
+  return (canvas.dataset.frame - before) / 3;
+}"""
+
 
 def laps(area: Locator, target: str, act: Callable[[], object], count: int = PRESSES) -> list[float]:
     """Seconds for each action that changed the picture."""
@@ -91,7 +102,7 @@ def _slider_laps(cell: Locator, target: str) -> list[float]:
 
 
 def rows() -> Iterator[Row]:
-    floors, found = [], []
+    floors, found, drags = [], [], dict[str, float]()
     with (
         TemporaryDirectory() as folder,
         serving([*KHUTWA, "--dir", folder, "--no-browser"]) as address,
@@ -121,6 +132,9 @@ def rows() -> Iterator[Row]:
                 explorer.page.wait_for_timeout(500)
                 for name, act in controls(explorer):
                     found.append((f"Lesson {lesson.number}, explorer {number}", name, laps(explorer, "canvas", act)))
+                for name in set(peers) - set(drags):
+                    for handle in explorer.get_by_role("slider", name=name).all():
+                        drags[name] = handle.evaluate(DRAG)
             notebook.menu("Kernel", "Shut Down Kernel")
             notebook.page.close()
 
@@ -134,3 +148,4 @@ def rows() -> Iterator[Row]:
         yield Row(f"{place}: {name}", f"{shown(middle)} / {shown(slow)}", shown(floor), ratios, "≤ 1.5× / 3×", met)
         if name in peers:
             yield faster("… against `interact`", middle, *peers.pop(name))
+            yield Row("… dragged without a pause", f"{drags[name]:.0f} frames a second")
