@@ -111,12 +111,13 @@ def test_a_frame_that_fails_to_load_says_so_and_the_slider_recovers(page):
     expect(page.locator("figcaption")).not_to_contain_text("did not load")
 
 
-def test_a_wide_picture_scrolls_or_fits(page):
+def test_a_wide_picture_is_whole_until_it_is_enlarged(page):
     page.goto("en/10_neighbors.html")
     image = page.locator(".explorer img")
-    assert image.bounding_box()["width"] > 600
-    page.locator(".explorer").get_by_label("Fit it to the screen").check()
     assert image.bounding_box()["width"] < PHONE["width"]
+    page.locator(".explorer").get_by_label("Enlarge the picture").check()
+    assert image.bounding_box()["width"] > 600
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_quizzes_hints_and_solutions_open(page):

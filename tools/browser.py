@@ -79,6 +79,7 @@ class Notebook:
     def open(self) -> None:
         self.page.goto(self.url)
         self.cells.locator(".jp-RenderedMarkdown").first.wait_for()
+        self.page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()  # Until then, Run does nothing.
         self.wait_until_idle()
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 

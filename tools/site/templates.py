@@ -50,8 +50,7 @@ def words() -> dict[str, str]:
         "lesson": tr("Lesson"),
         "found": tr("Results: {count}"),
         "nothing": tr("Nothing matches. Try a shorter word."),
-        "scroll": tr("Scroll the picture sideways, or:"),
-        "fit": tr("Fit it to the screen"),
+        "enlarge": tr("Enlarge the picture, and scroll it sideways"),
         "offline": tr("This picture did not load. Check your connection, and move the slider again."),
         "licence": tr("The lessons are under the CC BY 4.0 licence. Their Arabic is model-written."),
     }
