@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -25,7 +26,7 @@ BROWSERS = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 ]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+/\S*\?token=\w+")
+ADDRESS = re.compile(r"http://127\.0\.0\.1:(\d+)/\S*\?token=\w+")
 
 
 def find_chromium() -> str | None:
@@ -52,17 +53,25 @@ def serving(command: Sequence[str | Path], cwd: Path | None = None, patience: fl
             )
         try:
             deadline = time.monotonic() + patience
-            while not (found := ADDRESS.search(text := log.read_text(encoding="utf-8", errors="replace"))):
+            while not (address := _listening(text := log.read_text(encoding="utf-8", errors="replace"))):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{text}")
                 time.sleep(0.01)
-            yield found[0]
+            yield address
         finally:
             with suppress(psutil.NoSuchProcess):
                 for process in [*psutil.Process(server.pid).children(recursive=True), server]:
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
             server.wait()
+
+
+def _listening(log: str) -> str | None:
+    """Jupyter prints its address a moment before it listens there."""
+    if found := ADDRESS.search(log):
+        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", int(found[1]))):
+            return found[0]
+    return None
 
 
 class Notebook:
