@@ -52,7 +52,7 @@ def jpeg(pixels: np.ndarray) -> str:
     """The pixels as a data URL. Without subsampling, no colour bleeds from one tile into the next."""
     encoded = BytesIO()
     image = Image.frombuffer("RGBX", pixels.shape[::-1], pixels, "raw", "RGBX", 0, 1)
-    image.save(encoded, "jpeg", quality=80, subsampling=0)
+    image.save(encoded, "jpeg", quality=60, subsampling=0)
     return f"data:image/jpeg;base64,{b64encode(encoded.getvalue()).decode('ascii')}"
 
 
