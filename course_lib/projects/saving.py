@@ -6,8 +6,6 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol
 
-import xlsxwriter
-
 from course_lib.errors import CourseError
 from course_lib.language import directed, direction, tr
 from course_lib.paths import workspace
@@ -59,6 +57,8 @@ def _workbook(result: Fit | Embedding) -> bytes:
         tr("Rows"): [[name for name, _ in columns], *zip(*(values.tolist() for _, values in columns), strict=True)],
         tr("Summary"): [[re.sub("[\u2066-\u2069]", "", line)] for line in str(result).splitlines()],
     }
+    import xlsxwriter  # Slow to load, and not needed until something is saved.
+
     content = BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
         for title, rows in sheets.items():

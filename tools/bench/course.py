@@ -68,7 +68,7 @@ def lesson_rows() -> Iterator[Row]:
     for lesson in lessons("en"):
         cells = [cell.source for cell in english(lesson.name).cells if cell.cell_type == "code"]
         cells[0] = cells[0].replace('set_language("en")', 'set_language("ar")')  # It has a catalog to load.
-        ours, floor = map(median, zip(*[(_first(cells[0]), _first(USUAL_IMPORTS)) for _ in range(3)], strict=True))
+        ours, floor = map(median, zip(*[(_first(cells[0]), _first(USUAL_IMPORTS)) for _ in range(7)], strict=True))
         yield within(f"Lesson {lesson.number}: first cell", ours, floor, 1.3)
         with kernel() as fresh:
             whole, memory = sum(map(fresh.run, cells)), fresh.megabytes()
