@@ -128,9 +128,9 @@ def eigenvectors_scene() -> Scene:
         figure, tr("The eigenvector, as colour on the roll"), tr("The same colours on the true sheet"), ticks=False
     )
     X, sheet = swiss_roll()
-    cloud, flat = Cloud(left, X), Dots(right, 22)
+    cloud, flat = Cloud(left, X), Dots(right, 13)
     turning_hint(left)
-    right.set(xlim=padded(sheet[:, 0], 0.03), ylim=padded(sheet[:, 1]))
+    right.set(xlim=padded(sheet[:, 0], 0.03), ylim=padded(sheet[:, 1]), aspect="equal")
     name_axes(right, tr("Length along the sheet"), tr("Height"))
     vectors, values = _eigenvectors()
 
