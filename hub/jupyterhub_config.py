@@ -4,11 +4,11 @@ import sys
 
 c = get_config()  # noqa: F821
 
-# Students sign in with their accounts on this machine, and only members of this group may.
+# Students sign in with their accounts on this machine, and only members of these groups may.
 c.JupyterHub.authenticator_class = "pam"
 c.Authenticator.allow_all = False
 c.Authenticator.allow_existing_users = False  # So that leaving the group ends the right to sign in.
-c.PAMAuthenticator.allowed_groups = {"khutwa"}
+c.PAMAuthenticator.allowed_groups = {"khutwa", "khutwa-teachers"}
 c.PAMAuthenticator.admin_groups = {"khutwa-teachers"}
 
 # Passwords must not cross a network in the clear, so the hub listens on this machine only.

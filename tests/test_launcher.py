@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
@@ -13,6 +14,7 @@ import nbformat
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
+from traitlets.config.loader import PyFileConfigLoader
 
 from course_lib.launcher import command, doctor
 from course_lib.launcher.workspace import prepare
@@ -179,3 +181,16 @@ def test_two_students_on_a_real_hub_keep_their_own_progress(monkeypatch):
     monkeypatch.delenv("KHUTWA_WORKSPACE")
     monkeypatch.setattr(hub, "MOVES", 2)
     assert [row.ours for row in hub.rows(2) if row.target] == ["2 of 2"] * 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="JupyterHub does not run on Windows")
+@pytest.mark.parametrize(("group", "allowed"), [("khutwa", True), ("khutwa-teachers", True), ("staff", False)])
+def test_the_hub_admits_students_and_teachers_and_nobody_else(group, allowed, monkeypatch):
+    from jupyterhub.auth import PAMAuthenticator
+
+    config = PyFileConfigLoader("jupyterhub_config.py", str(COURSE / "hub")).load_config()
+    door = PAMAuthenticator(config=config)
+    monkeypatch.setattr(door, "_getgrnam", lambda name: SimpleNamespace(gr_mem=["someone"] if name == group else []))
+    assert config.JupyterHub.authenticator_class == "pam"
+    assert not door.allow_all
+    assert door.check_allowed("someone") == allowed
