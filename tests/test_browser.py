@@ -119,3 +119,17 @@ def test_an_uploaded_arabic_table_is_fitted(lesson, folder):
     assert (folder / "data" / "أسعار.csv").read_bytes() == content
     cell = notebook.rewrite("fit = fit_line", "fit_line(choice.table, choice.x, choice.y).theta_1")
     expect(cell.locator(".jp-OutputArea-output")).to_have_text(re.compile(r"^2\.(25|24999)"))
+
+
+def test_after_a_restart_the_explorer_and_a_skipped_cell_say_what_to_do(lesson):
+    notebook = lesson("ar/02_cost.ipynb")
+    notebook.run_all()
+    stopped = notebook.explorer("cost_explorer(x, y)").get_by_text("توقّفت النواة")
+    expect(stopped).to_be_hidden()
+    notebook.menu("Kernel", "Restart Kernel…")
+    notebook.page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(stopped).to_be_visible()
+
+    advice = notebook.rewrite("cost_explorer(x, y)", "cost_explorer(x, y)").locator(".khutwa-card[lang=ar]")
+    expect(advice).to_contain_text(re.compile("cost_explorer.*Run All Above"))
+    expect(notebook.rewrite("cost_explorer(x, y)", "1 / 0").locator(".khutwa-card")).to_have_count(0)

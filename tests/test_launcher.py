@@ -190,7 +190,9 @@ def test_the_hub_admits_students_and_teachers_and_nobody_else(group, allowed, mo
 
     config = PyFileConfigLoader("jupyterhub_config.py", str(COURSE / "hub")).load_config()
     door = PAMAuthenticator(config=config)
-    monkeypatch.setattr(door, "_getgrnam", lambda name: SimpleNamespace(gr_mem=["someone"] if name == group else []))
+    monkeypatch.setattr(door, "_getpwnam", lambda name: SimpleNamespace(pw_gid=name))
+    monkeypatch.setattr(door, "_getgrnam", lambda name: SimpleNamespace(gr_gid=name))
+    monkeypatch.setattr(door, "_getgrouplist", lambda *_: [group])
     assert config.JupyterHub.authenticator_class == "pam"
     assert not door.allow_all
     assert door.check_allowed("someone") == allowed

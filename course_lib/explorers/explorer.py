@@ -35,6 +35,7 @@ class Explorer(widgets.VBox):
             scene.pixels,
             sentence,
             alt=scene.alt,
+            stopped=tr("The kernel has stopped, and these controls with it. Run the cells again, from the top."),
             view=list(view or ()),
             pointing="" if scene.pick is None else "hover" if hover else "drag",
             play_labels=[tr("Play or pause"), tr("Back to the start"), ""],

@@ -7,7 +7,8 @@ function render({ model, el }) {
   const sentence = Object.assign(document.createElement("p"), { role: "status" });
   const turnable = model.get("view").length > 0;
   el.classList.add("khutwa-picture");
-  el.append(canvas, sentence);
+  const stopped = Object.assign(document.createElement("strong"), { textContent: model.get("stopped") });
+  el.append(stopped, canvas, sentence);
   canvas.setAttribute("aria-label", model.get("alt"));
   canvas.dataset.use = turnable ? "turn" : model.get("pointing");
 

@@ -24,6 +24,7 @@ class Picture(AnyWidget):
     _css = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
     first_frame = traitlets.Unicode().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
+    stopped = traitlets.Unicode().tag(sync=True)  # What to say once the kernel has gone.
     play_labels: Any = traitlets.List().tag(sync=True)
     pointing = traitlets.Unicode().tag(sync=True)  # "", "drag" or "hover".
     view: Any = traitlets.List().tag(sync=True, echo_update=False)  # Empty if the picture does not turn.

@@ -1,1 +1,1 @@
-"""The `khutwa` command, and what it adds to the Jupyter server."""
+"""The `khutwa` command, and what it adds to the Jupyter server and its kernels."""
