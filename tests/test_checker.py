@@ -187,3 +187,15 @@ def test_arabic_in_a_string_is_not_blamed_for_another_error():
     with pytest.raises(SyntaxError) as caught:
         compile('print("أ، ب" 3', "cell", "exec")
     assert explain(caught.value) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "body", "mistake"),
+    [
+        ("step", "x, y, a, b, rate", "e = a + b*x - y\nreturn rate * e.mean(), rate * (e*x).mean()", "only_the_move"),
+        ("descend", "x, y, a, b, rate", "return a, b, []", "signature"),
+        ("find_neighbors", "P, k", "return np.array([np.argsort(((P - p)**2).sum(axis=1)) for p in P])", "no_slice"),
+    ],
+)
+def test_a_slip_is_named_in_the_exercise_where_students_make_it(name, arguments, body, mistake):
+    assert check(name, typed(arguments, body)).mistake == mistake

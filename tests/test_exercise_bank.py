@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from course_lib.exercises import check
+from course_lib.exercises.attempt import attempt
 from course_lib.exercises.bank import EXERCISES
 from course_lib.exercises.exercise import same_numbers
 from course_lib.geometry import principal_axes
@@ -59,6 +60,12 @@ def test_each_mistake_gets_its_own_diagnosis(exercise, mistake, language):
         assert result.message == mistake.message
     else:
         assert re.search("[ء-ي]", result.message)
+
+
+@pytest.mark.parametrize(("exercise", "mistake"), MISTAKES)
+def test_each_mistake_is_an_attempt_at_its_own_exercise(exercise, mistake):
+    """One that only ever crashes would be diagnosed in every function that crashes in the same way."""
+    assert any(attempt(exercise, mistake.function, probe).error is None for probe in exercise.probes)
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)

@@ -213,7 +213,15 @@ EXERCISES = [
             "Call `gradient` once, and keep both of its results. Then apply the update rule to each parameter.",
             "After `slope_0, slope_1 = gradient(x, y, theta_0, theta_1)`, the new θ₀ is `theta_0 - alpha * slope_0`.",
         ),
-        [*_STEP_MISTAKES, Mistake("order", _ORDER, lambda *a: step(*a)[::-1])],
+        [
+            *_STEP_MISTAKES,
+            Mistake("order", _ORDER, lambda *a: step(*a)[::-1]),
+            Mistake(
+                "only_the_move",
+                "That is how far each parameter should move. Return where it ends up.",
+                lambda *a: tuple(a[-1] * slope for slope in gradient(*a[:-1])),
+            ),
+        ],
     ),
     Exercise(
         descend,
@@ -250,13 +258,6 @@ EXERCISES = [
                 "The parameters are right, but the list of costs is not. It should hold the starting cost, then "
                 "the cost after each step.",
                 lambda *a: (*descend(*a)[:2], ...),
-            ),
-            Mistake(
-                "only_the_move",
-                "That is how far each parameter should move. Return where it ends up.",
-                lambda x, y, theta_0, theta_1, alpha: tuple(
-                    alpha * slope for slope in gradient(x, y, theta_0, theta_1)
-                ),
             ),
         ],
     ),

@@ -96,6 +96,11 @@ EXERCISES = [
                 "These are the distances. We need the row numbers: compare `np.sort` with `np.argsort`.",
                 lambda X, k: np.sort(_distances(X))[:, 1 : k + 1],
             ),
+            Mistake(
+                "no_slice",
+                "Each row lists every point. Keep only the k nearest, without the point itself.",
+                lambda X, k: np.argsort(_distances(X)),
+            ),
         ],
         same=_same_neighbors,
     ),
@@ -125,11 +130,6 @@ EXERCISES = [
             ),
             Mistake(
                 "no_sum", "The rows are weighted, but not yet added together.", lambda nearby, w: nearby * w[:, None]
-            ),
-            Mistake(
-                "no_slice",
-                "Each row lists every point. Keep only the k nearest, without the point itself.",
-                lambda X, k: np.argsort(((X[:, None] - X) ** 2).sum(axis=2), axis=1),
             ),
         ],
     ),
