@@ -1,6 +1,8 @@
 """The language of messages, labels and controls. English is the source; the rest are catalogs."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import polib
@@ -26,6 +28,17 @@ def set_language(code: str) -> None:
         raise CourseError(tr("There is no language {code}. Choose from: {known}.", code=code, known=known))
     _catalog(code)
     _language = code
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Speak this language for the length of a `with` block."""
+    before = _language
+    set_language(code)
+    try:
+        yield
+    finally:
+        set_language(before)
 
 
 def get_language() -> str:

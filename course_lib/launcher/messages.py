@@ -1,13 +1,12 @@
 """What the command prints, before or after a language has been chosen."""
 
-from course_lib.language import get_language, languages, set_language, tr
+from course_lib.language import languages, speaking, tr
 
 
 def in_languages(chosen: str | None, message: str, **values: object) -> str:
     """A message in the chosen language, or in all of them if none has been chosen yet."""
-    lines, before = [], get_language()
+    lines = []
     for code in [chosen] if chosen else languages():
-        set_language(code)
-        lines.append(tr(message, **values))
-    set_language(before)
+        with speaking(code):
+            lines.append(tr(message, **values))
     return "\n".join(lines)

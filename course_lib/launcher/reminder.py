@@ -9,7 +9,12 @@ from typing import Any
 from IPython.display import HTML, display
 
 from course_lib.cards import card, paragraph
-from course_lib.language import get_language, languages, set_language, tr
+from course_lib.language import languages, later, speaking, tr
+
+ADVICE = later(
+    "Python does not know the name `{name}`. If a cell above defines it, that cell has not been run yet: "
+    "choose `Run`, then `Run All Above Selected Cell`. Otherwise check how the name is spelt."
+)
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -17,15 +22,8 @@ def load_ipython_extension(shell: Any) -> None:
 
     def remind(result: Any) -> None:
         if result and type(result.error_in_exec) is NameError:
-            spoken = get_language()
-            set_language(folder.name)
-            advice = tr(
-                "Python does not know the name `{name}`. If a cell above defines it, that cell has not been run yet: "
-                "choose `Run`, then `Run All Above Selected Cell`. Otherwise check how the name is spelt.",
-                name=result.error_in_exec.name,
-            )
-            display(HTML(card("note", paragraph(advice))))
-            set_language(spoken)
+            with speaking(folder.name):
+                display(HTML(card("note", paragraph(tr(ADVICE, name=result.error_in_exec.name)))))
 
     if folder.name in languages() and (folder / "00_start.ipynb").exists():
         shell.events.register("post_run_cell", remind)

@@ -5,7 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 
 from course_lib.cards import inline
-from course_lib.language import direction, get_language, set_language, tr
+from course_lib.language import direction, get_language, speaking, tr
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).with_name("theme")), autoescape=True)
 
@@ -16,11 +16,8 @@ def render(template: str, **values: object) -> str:
 
 def edition(code: str) -> dict[str, str]:
     """The words of any language, for a link that leads to it."""
-    current = get_language()
-    set_language(code)
-    found = words()
-    set_language(current)
-    return found
+    with speaking(code):
+        return words()
 
 
 def words() -> dict[str, str]:
