@@ -24,8 +24,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-          cache: pip
-      - run: python run.py site --source "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/archive/$GITHUB_SHA.zip"
+      - run: python run.py site --source "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/archive/$GITHUB_REF.zip"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _site

@@ -1,8 +1,10 @@
 """Decide what a student's function does right or wrong, from how it behaves."""
 
+import ast
 import dis
 import inspect
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import Any, Literal
 
 import numpy as np
@@ -137,11 +139,16 @@ def _is_blank(function: Function, result: Attempt) -> bool:
     """Whether the function does nothing at all, or still computes with `...`."""
     if isinstance(result.error, NotImplementedError):
         return True
-    if not inspect.isfunction(function):
-        return False
-    steps = [step for step in dis.get_instructions(function) if step.opname not in ("RESUME", "NOP", "RETURN_VALUE")]
-    constants = [step.argval for step in steps if step.opname.endswith("_CONST")]
-    return constants == [None] * len(steps) or any(value in (..., (..., ...)) for value in constants)
+    try:
+        definition = ast.parse(dedent(inspect.getsource(function))).body[0]
+    except (OSError, TypeError, SyntaxError):  # Without a source, compare it with what this Python makes of a blank.
+        code = getattr(function, "__code__", None)
+        blanks = [compile(f"def f(): {body}", "", "exec").co_consts[0].co_code for body in ("pass", '"Doc."')]
+        return result.value is ... or bool(code and result.value is None and code.co_code in blanks)
+    nodes = [node for line in getattr(definition, "body", [definition]) for node in ast.walk(line)]
+    indices = {id(part) for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
+    dots = any(isinstance(node, ast.Constant) and node.value is ... and id(node) not in indices for node in nodes)
+    return dots or all(isinstance(node, ast.Pass | ast.Expr | ast.Constant) for node in nodes)
 
 
 def _failing_helper(exercise: Exercise, function: Function) -> str | None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from itertools import islice
 
 from bs4 import UnicodeDammit
@@ -12,7 +13,7 @@ from course_lib.language import tr
 from course_lib.tables.cells import Sheet, make_sheet, visible
 from course_lib.tables.limits import MAX_ROWS, check_cells
 
-SEPARATORS = ",;\t|،؛"
+SEPARATORS = "\t;؛|،,"
 
 
 def read_text_file(data: bytes, encoding: str | None, separator: str | None, notes: list[str]) -> Sheet:
@@ -48,15 +49,14 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _sniff(text: str) -> str:
-    import clevercsv  # It takes a fifth of a second to load, and a workbook never needs it.
+    """The mark that splits the most lines evenly. On a tie the comma loses, because numbers and names hold it too."""
+    lines = re.sub('"[^"]*"', "", text[:50_000]).splitlines()[:200]
 
-    lines = text[:20_000].replace("'", "").splitlines()[:100]  # An apostrophe is never a quotation mark here.
-    # With decimal commas, "area, m²;price" over "1,5;2" would split as evenly at the commas.
-    candidates = [mark for mark in ";\t" if all(mark in line for line in lines if line)] or list(SEPARATORS)
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
-    if dialect is None:
-        raise CourseError(tr('It is unclear what separates the cells. Set it, as in separator=";".'))
-    return dialect.delimiter or ","
+    def even_lines(mark: str) -> int:
+        return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
+
+    best = max(SEPARATORS, key=even_lines)
+    return best if even_lines(best) > 1 else ","
 
 
 def _split(text: str, separator: str) -> Sheet:

@@ -16,6 +16,7 @@ from urllib.request import urlopen
 import numpy as np
 import pandas as pd
 from jupyter_client.manager import start_new_kernel
+from playwright.sync_api import Browser
 
 from course_lib.exercises import check
 from course_lib.exercises.bank import EXERCISES
@@ -23,9 +24,10 @@ from course_lib.lessons import lessons
 from course_lib.paths import COURSE
 from course_lib.projects import fit_line
 from course_lib.tables import read_table
-from tools.bench.rows import Row, seconds, shown, side_by_side, under, within
-from tools.browser import serving
+from tools.bench.rows import Row, faster, seconds, shown, side_by_side, under, within
+from tools.browser import Notebook, chromium, serving
 from tools.editions import english
+from tools.install.environment import PYTHON
 
 USUAL_IMPORTS = "import numpy, pandas, matplotlib.pyplot, ipywidgets"
 
@@ -142,12 +144,27 @@ def _until_served(command: list[str], folder: Path) -> float:
         return time.perf_counter() - start
 
 
+def _until_first_cell(browser: Browser, command: list[str], folder: Path, lesson: str) -> float:
+    start = time.perf_counter()
+    with serving(command, folder, patience=900) as address:
+        notebook = Notebook(browser, address, lesson)
+        cell = notebook.cell("set_language")
+        cell.locator(".cm-content").press("Control+Enter")
+        cell.locator(".jp-InputPrompt", has_text="*").wait_for()
+        cell.locator(".jp-InputPrompt", has_text="[1]").wait_for()
+        return time.perf_counter() - start
+
+
 def start_rows() -> Iterator[Row]:
-    with _fresh_copy() as copy:
-        ours = [sys.executable, "run.py", "--no-browser"]
-        yield Row("First `python run.py`, with pip's cache warm", shown(_until_served(ours, copy)))
-        python = str(copy / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-        bare = [python, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+    with _fresh_copy() as copy, _fresh_copy() as other, chromium() as browser:
+        python, plain = (str(folder / PYTHON.relative_to(COURSE)) for folder in (copy, other))
+        lab = ["-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+        ours, bare = [sys.executable, "run.py", "--no-browser"], [python, *lab]
+        steps = [sys.executable, "-m", "venv", ".venv"], [plain, "-m", "pip", "install", "-r", "requirements.txt"]
+        peer = sum(seconds(partial(subprocess.run, step, cwd=other, check=True, capture_output=True)) for step in steps)
+        peer += _until_first_cell(browser, [plain, *lab], other, "notebooks/en/00_start.ipynb")
+        first = _until_first_cell(browser, ours, copy, "en/00_start.ipynb")
+        yield faster("From a fresh clone to the first cell, against pip and `jupyter lab`", first, peer, 2.5)
         second, floor = map(
             median, zip(*[(_until_served(ours, copy), _until_served(bare, copy)) for _ in range(5)], strict=True)
         )
