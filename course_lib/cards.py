@@ -5,10 +5,15 @@ from html import escape
 
 from course_lib.language import direction, get_language
 
+RIGHT = 'style="text-align:right"'  # Jupyter strips "start" from a notebook that it does not trust.
+
 
 def card(kind: str, *parts: str) -> str:
     language = f'dir="{direction()}" lang="{get_language()}"'
-    return f'<div class="khutwa-card khutwa-{kind}" {language}>{"".join(parts)}</div>'
+    content = "".join(parts)
+    if direction() == "rtl":  # Without the course's CSS, Jupyter sets every paragraph to the left.
+        content = re.sub(r"<p(?=[ >])", f"<p {RIGHT}", content)
+    return f'<div class="khutwa-card khutwa-{kind}" {language}>{content}</div>'
 
 
 def inline(text: str) -> str:

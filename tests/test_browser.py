@@ -2,12 +2,13 @@
 
 import json
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from course_lib.launcher.saving import WIDGET
 from tools.browser import KHUTWA, Notebook, serving
+from tools.build import WIDGET
 
 expect.set_options(timeout=30_000)
 
@@ -133,3 +134,64 @@ def test_after_a_restart_the_explorer_and_a_skipped_cell_say_what_to_do(lesson):
     advice = notebook.rewrite("cost_explorer(x, y)", "cost_explorer(x, y)").locator(".khutwa-card[lang=ar]")
     expect(advice).to_contain_text(re.compile("cost_explorer.*Run All Above"))
     expect(notebook.rewrite("cost_explorer(x, y)", "1 / 0").locator(".khutwa-card")).to_have_count(0)
+
+
+def test_a_lesson_has_no_cell_toolbar(lesson):
+    notebook = lesson("en/01_line.ipynb")
+    cell = notebook.cell("set_language")
+    cell.locator(".cm-content").click()
+    expect(cell.locator(".jp-cell-toolbar")).to_have_css("display", "none")
+    expect(notebook.page.locator(".khutwa-solved")).to_have_count(0)
+
+
+def save(notebook):
+    """Save as "Overwrite" does, through the tab's own connection. Returns the server's status."""
+    return notebook.page.evaluate("""async () => {
+      const { context } = jupyterapp.shell.currentWidget;
+      const model = { type: "notebook", format: "json", content: context.model.toJSON() };
+      return jupyterapp.serviceManager.contents.save(context.path, model).then(() => 200, (no) => no.response.status);
+    }""")
+
+
+@pytest.mark.parametrize("first", [["solutions"], []])
+def test_a_tab_left_open_saves_only_to_its_own_folder(browser, tmp_path, first):
+    (tmp_path / "CONFIG").mkdir()
+    exposed = json.dumps({"LabApp": {"expose_app_in_browser": True}})
+    (tmp_path / "CONFIG" / "jupyter_server_config.json").write_text(exposed, encoding="utf-8")
+    page, command = "ar/02_cost.ipynb", [*KHUTWA, "--no-browser", "--dir"]
+    with serving([*command, tmp_path / "first", *first, "--port", "0"], home=tmp_path) as address:
+        old, port = Notebook(browser, address, page), str(urlsplit(address).port)
+        old.rewrite("set_language", "'from the old tab'")
+        if first:
+            old.cell('quiz("02")')
+            expect(old.page.locator(".khutwa-solved")).to_be_in_viewport()
+            expect(old.page.locator(".khutwa-solved")).to_contain_text("النسخة المحلولة")
+
+    with serving([*command, tmp_path / "second", "--port", port], home=tmp_path) as address:
+        assert str(urlsplit(address).port) == port
+        before = (tmp_path / "second" / page).read_bytes()
+        assert old.page.request.get(address).ok  # The new address is opened in the same browser, and sets its cookie.
+        assert save(old) == 403
+        assert (tmp_path / "second" / page).read_bytes() == before
+
+    with serving([*command, tmp_path / "first", *first, "--port", port], home=tmp_path):
+        assert save(old) == 200
+        assert b"from the old tab" in (tmp_path / "first" / page).read_bytes()
+    old.page.close()
+
+
+def test_the_terminal_shows_the_address_and_errors_and_the_layout_stays_in_the_workspace(browser, tmp_path):
+    with serving([*KHUTWA, "--lang", "en", "--dir", tmp_path / "mine", "--no-browser"], home=tmp_path) as address:
+        notebook = Notebook(browser, address, "en/02_cost.ipynb")
+        notebook.run_all()
+        with notebook.page.expect_response(lambda reply: reply.request.method == "PUT" and "02_cost" in reply.url):
+            notebook.page.keyboard.press("ControlOrMeta+s")
+        assert (tmp_path / "log").read_text(encoding="utf-8").split("\n", 2)[2].strip() == address
+        assert list((tmp_path / "mine" / ".khutwa" / "layout").iterdir())
+        assert not (tmp_path / "CONFIG" / "lab" / "workspaces").exists()
+
+        notebook.page.request.post(
+            address.replace("lab/tree/en/00_start.ipynb", "api/kernels"), data={"name": "absent"}
+        )
+        assert "NoSuchKernel" in (tmp_path / "log").read_text(encoding="utf-8")
+        notebook.page.close()

@@ -9,9 +9,9 @@ import pytest
 
 from course_lib.glossary import plain, search, terms
 from course_lib.language import languages
-from course_lib.launcher.saving import WIDGET
 from course_lib.lessons import lessons
 from tools import catalogs, editions
+from tools.build import WIDGET
 from tools.passages import prose
 from tools.translation_checks import faults
 

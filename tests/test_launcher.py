@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -31,7 +32,7 @@ def release(tmp_path):
     def start(code):
         (source := tmp_path / "course" / "en").mkdir(parents=True, exist_ok=True)
         nbformat.write(new_notebook(cells=[new_code_cell(code)], metadata=KERNEL), source / "01.ipynb")
-        return prepare(tmp_path / "mine", source.parent)
+        return prepare(tmp_path / "mine", source.parent).beside
 
     return start
 
@@ -119,6 +120,37 @@ def test_the_solved_edition_has_no_blanks_and_never_replaces_a_students_lessons(
             khutwa(*words)
 
 
+def test_every_solved_page_says_so_and_one_stored_without_the_mark_gains_it(tmp_path):
+    prepare(tmp_path, with_solutions=True)
+    for path in tmp_path.rglob("*.ipynb"):
+        nbformat.validate(page := nbformat.read(path, 4))
+        for text in (page.cells[0].source, page.metadata.khutwa.solved):
+            assert ("Solved" in text, "المحلولة" in text) == (path.parent.name != "ar", path.parent.name != "en")
+
+    wanted = nbformat.read(path := tmp_path / "ar" / "02_cost.ipynb", 4)
+    wanted.cells.append(new_code_cell("a teacher's own"))
+    unmarked = {"kernelspec": wanted.metadata.kernelspec, "khutwa": {"edition": wanted.metadata.khutwa.edition}}
+    nbformat.write(new_notebook(cells=wanted.cells[1:], metadata=unmarked), path)
+    for _ in range(2):
+        assert prepare(tmp_path, with_solutions=True) == ([], [])
+        assert nbformat.read(path, 4) == wanted
+
+
+def test_a_locked_lesson_is_named_and_skipped(khutwa, tmp_path, monkeypatch, capsys):
+    locked, replace = tmp_path / "ar" / "02_cost.ipynb", Path.replace
+
+    def refuse(draft, target):
+        if target == locked:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    khutwa("--lang", "en")
+    assert f"{locked} is locked" in capsys.readouterr().out
+    assert (tmp_path / "start.ipynb").exists()
+    assert list(tmp_path.rglob("*.tmp")) == []
+
+
 def test_a_folder_that_cannot_be_made_is_explained_in_the_chosen_language(khutwa, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match=r"^[ء-ي].*--dir"):
@@ -135,12 +167,12 @@ def test_the_doctor_passes_this_machine_and_names_what_is_broken(tmp_path, monke
     assert doctor.report(tmp_path, "en")
     capsys.readouterr()
 
-    stranger = tmp_path / "kernels" / "python3"  # A kernel from an install that lacks the course.
+    stranger = tmp_path / "kernels" / "python3"  # A kernel that cannot import the course.
     stranger.mkdir(parents=True)
     without = "import sys; sys.modules['course_lib'] = None; from ipykernel.kernelapp import main; main()"
     spec = {"argv": [sys.executable, "-c", without, "-f", "{connection_file}"], "display_name": "", "language": ""}
     (stranger / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    monkeypatch.setattr(doctor, "KERNELS", stranger.parent)
     monkeypatch.setattr(doctor, "COURSE", tmp_path)
     assert not doctor.report(stranger / "kernel.json" / "folder", "en")
     printed = capsys.readouterr().out
@@ -149,7 +181,7 @@ def test_the_doctor_passes_this_machine_and_names_what_is_broken(tmp_path, monke
         "✗ A folder to save work in",
         "✗ A kernel that draws the explorers",
     ]
-    assert "jupyter kernelspec remove python3" in printed
+    assert "Install the course again" in printed
 
 
 def test_a_wheel_carries_the_whole_course(tmp_path):
@@ -172,8 +204,11 @@ assert not learning_rate_explorer(*salaries()).sentence.isascii()
 """
     run("-c", trial, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
     assert len(list(tmp_path.glob("mine/**/*.ipynb"))) == len(list(COURSE.glob("notebooks/[ae][rn]/*.ipynb"))) + 1
-    for name in ("course.css", "slides.css", "IBMPlexSansArabic-Regular.woff2"):
+    for name in ("course.css", "slides.css", "kernel.json", "overrides.json", "IBMPlexSansArabic-Regular.woff2"):
         assert list(tmp_path.glob(f"site/**/{name}"))
+    (shared,) = tmp_path.glob("site/*.data/data")
+    own = shared / "share" / "jupyter" / "labextensions" / "khutwa"
+    assert [file for file in shared.rglob("*") if file.is_file() and own not in file.parents] == []
 
 
 @pytest.mark.skipif(bool(hub.obstacle()) and (os.name == "nt" or not os.environ.get("CI")), reason=hub.obstacle())

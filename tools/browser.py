@@ -42,11 +42,16 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def serving(command: Sequence[str | Path], cwd: Path | None = None, patience: float = 120) -> Iterator[str]:
-    """Run a command that starts a Jupyter server, with settings of its own. Yields the address that it prints."""
+def serving(
+    command: Sequence[str | Path], cwd: Path | None = None, patience: float = 120, home: Path | None = None
+) -> Iterator[str]:
+    """Run a command that starts a Jupyter server, with settings of its own. Yields the address that it prints.
+
+    Those settings, and what it prints, in `log`, are kept in `home` if one is given.
+    """
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        private = {f"JUPYTER_{name}_DIR": str(Path(scratch, name)) for name in ("CONFIG", "DATA", "RUNTIME")}
-        log = Path(scratch, "log")
+        private = {f"JUPYTER_{name}_DIR": str(Path(home or scratch, name)) for name in ("CONFIG", "DATA", "RUNTIME")}
+        log = Path(home or scratch, "log")
         with log.open("wb") as output:
             server = subprocess.Popen(
                 command, cwd=cwd, env=os.environ | private, stdin=subprocess.DEVNULL, stdout=output, stderr=output
@@ -67,7 +72,7 @@ def serving(command: Sequence[str | Path], cwd: Path | None = None, patience: fl
 
 
 def _listening(log: str) -> str | None:
-    """Jupyter prints its address a moment before it listens there."""
+    """A server prints its address a moment before it listens there."""
     if found := ADDRESS.search(log):
         with suppress(ConnectionError), socket.create_connection(("127.0.0.1", int(found[1]))):
             return found[0]

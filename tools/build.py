@@ -11,9 +11,18 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from course_lib.launcher.saving import keep_stills
 from course_lib.paths import COURSE
 from tools import catalogs, editions
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_stills(notebook: NotebookNode) -> None:
+    """Drop the live half of the course's own widgets, as the labextension does when a student saves."""
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("metadata", {}).get("khutwa", {}).get("still"):
+                output.data.pop(WIDGET, None)
 
 
 def executed(notebook: NotebookNode) -> NotebookNode:

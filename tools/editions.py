@@ -5,19 +5,23 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache
+from itertools import pairwise
 from zlib import crc32
 
 import jupytext
 from jupytext.config import load_jupytext_configuration_file
+from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from course_lib.cards import RIGHT
 from course_lib.language import direction, languages, set_language, tr
 from course_lib.paths import COURSE
 from tools.passages import in_code, in_markdown
 
 NOTEBOOKS = COURSE / "notebooks"
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+PARAGRAPH = '<span style="display:block;text-align:right">'
 
 
 def names() -> list[str]:
@@ -64,21 +68,47 @@ def start_page() -> NotebookNode:
             link="LINK",
         )
         cells.append(new_markdown_cell(wrapped(text.replace("LINK", f"{language}/{names()[0]}.ipynb"), language)))
-    return _finished(new_notebook(cells=cells), "start")
+    page = _finished(new_notebook(cells=cells), "start")
+    page.metadata.khutwa = {}  # It has no code by which the labextension could know it.
+    return page
 
 
 def wrapped(markdown: str, language: str) -> str:
     """Set a cell's direction in a way that any viewer respects, with or without the course's CSS."""
 
     def left_to_right(code: re.Match) -> str:
-        if code[0].startswith("```"):
+        if code[0].startswith(("```", "$$")):
             return code[0]
+        if code[0].startswith("$"):
+            return f'<span dir="ltr">{code[0]}</span>'
         text = re.sub(r"[*_\[\]\\$~|]", lambda sign: f"&#{ord(sign[0])};", html.escape(code[0][1:-1], quote=False))
         return f'<code dir="ltr">{text}</code>'
 
+    opening = f'<div dir="{direction(language)}" lang="{language}"'
     if direction(language) == "rtl":
-        markdown = re.sub(r"```.+?```|`.+?`", left_to_right, markdown, flags=re.DOTALL)
-    return f'<div dir="{direction(language)}" lang="{language}">\n\n{markdown}\n\n</div>'
+        code_or_maths = r"```.+?```|`.+?`|\$\$.+?\$\$|\$.+?\$"
+        markdown = re.sub(code_or_maths, left_to_right, _right_aligned(markdown), flags=re.DOTALL)
+        opening += f" {RIGHT}"
+    return f"{opening}>\n\n{markdown}\n\n</div>"
+
+
+def unwrapped(markdown: str) -> str:
+    """A cell's text for a page that has a direction of its own."""
+    markdown = re.sub(r'\A<div dir="\w+" lang=[^>]+>(.*)</div>\Z', r"\1", markdown, flags=re.DOTALL)
+    markdown = re.sub(r'<span dir="ltr">(\$.+?\$)</span>', r"\1", markdown, flags=re.DOTALL)
+    return re.sub(f"{PARAGRAPH}(.*?)</span>$", r"\1", markdown, flags=re.DOTALL | re.MULTILINE)
+
+
+def _right_aligned(markdown: str) -> str:
+    """Jupyter sets every <p> to the left, and Markdown cannot style one. So its text goes in a block of its own."""
+    lines = markdown.split("\n")
+    for opening, text in pairwise(MarkdownIt().enable("table").parse(markdown)):
+        if opening.type == "paragraph_open" and opening.map and not (opening.hidden or text.content.startswith("$$")):
+            first, end = opening.map
+            start = lines[first].rindex(text.content.split("\n")[0])  # After the sign of a list or a quotation.
+            lines[first] = lines[first][:start] + PARAGRAPH + lines[first][start:]
+            lines[end - 1] += "</span>"
+    return "\n".join(lines)
 
 
 def as_markdown(notebook: NotebookNode) -> str:

@@ -39,7 +39,7 @@ def main(words: list[str] | None = None) -> None:
 def start(options: argparse.Namespace) -> None:
     folder = _folder(options)
     try:
-        newer = prepare(folder, with_solutions=options.command == "solutions")
+        newer, locked = prepare(folder, with_solutions=options.command == "solutions")
     except OtherEdition:
         message = later("The solved edition and a student's work cannot share {folder}. Choose another with --dir.")
         sys.exit(in_languages(options.lang, message, folder=folder))
@@ -49,10 +49,14 @@ def start(options: argparse.Namespace) -> None:
     for file in newer:
         message = later("A lesson that you have worked in has a new version. Yours is kept; the new one is {file}")
         print(in_languages(options.lang, message, file=file))
+    for file in locked:
+        message = later("{file} is locked or read-only, so it was not updated. Close any program that has it open.")
+        print(in_languages(options.lang, message, file=file))
     message = later("Your work is kept in {folder}. To stop the course, save and then press Ctrl+C here twice.")
     print(in_languages(options.lang, message, folder=folder), flush=True)
     first = lessons(options.lang)[:1] if options.lang else []
-    open_lab(folder, f"{options.lang}/{first[0].name}.ipynb" if first else "start.ipynb", options.port, options.browser)
+    page = f"{options.lang}/{first[0].name}.ipynb" if first else "start.ipynb"
+    open_lab(folder, page, options.port, options.browser, options.lang)
 
 
 def show(options: argparse.Namespace) -> None:

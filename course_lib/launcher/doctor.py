@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryFile
+from uuid import uuid4
 
 from course_lib.language import languages, later
 from course_lib.launcher.lab import EXTENSIONS
 from course_lib.launcher.messages import in_languages
+from course_lib.launcher.server import KERNELS
 from course_lib.lessons import lessons
 from course_lib.paths import COURSE
 
@@ -81,8 +82,11 @@ def _extensions(_: Path) -> str:
 
 def _workspace(folder: Path) -> str:
     nearest = next(place for place in (folder, *folder.parents) if place.exists())
-    with TemporaryFile(dir=nearest):
-        free = shutil.disk_usage(nearest).free // MEGABYTE
+    # On Windows, `tempfile` takes a refusal for a name that is in use, and tries another for hours.
+    trial = nearest / f".{uuid4().hex}.tmp"
+    trial.touch(exist_ok=False)
+    trial.unlink()
+    free = shutil.disk_usage(nearest).free // MEGABYTE
     return f"{nearest}: {free} MB" if free < 100 else ""
 
 
@@ -92,11 +96,16 @@ def _loopback(_: Path) -> str:
 
 
 def _kernel(_: Path) -> str:
-    """Start the kernel that JupyterLab would start, which may belong to another Python, and draw in it."""
-    from jupyter_client.manager import start_new_kernel
+    """Start the course's own kernel, and draw in it."""
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import KernelManager
 
-    manager, kernel = start_new_kernel(kernel_name="python3", stderr=subprocess.DEVNULL, cwd=Path.home())
+    manager = KernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[str(KERNELS)]))
+    manager.start_kernel(stderr=subprocess.DEVNULL, cwd=Path.home())
+    kernel = manager.client()
     try:
+        kernel.start_channels()
+        kernel.wait_for_ready(timeout=60)
         reply = kernel.execute_interactive(TRIAL, timeout=120, output_hook=lambda _: None)["content"]
     finally:
         kernel.stop_channels()
@@ -130,14 +139,7 @@ CHECKS = [
         _loopback,
         later("Let Python accept connections from this machine itself, in the firewall and the antivirus."),
     ),
-    Check(
-        later("A kernel that draws the explorers"),
-        _kernel,
-        later(
-            "If jupyter kernelspec list shows a python3 from another install, remove it with "
-            "jupyter kernelspec remove python3. Otherwise install the course again."
-        ),
-    ),
+    Check(later("A kernel that draws the explorers"), _kernel, REINSTALL),
     Check(later("Free memory"), _memory, later("Close other programs: a lesson and its browser need 1 GB."), False),
     Check(
         later("A web browser"),

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from course_lib.launcher.server import environment_for, options_for
 from course_lib.launcher.workspace import prepare
 
 
@@ -13,7 +14,7 @@ def main() -> None:
 
     folder = Path(os.environ.get("KHUTWA_WORKSPACE") or "~/my-course").expanduser()
     prepare(folder)
-    os.environ.update(KHUTWA_WORKSPACE=str(folder), JUPYTERHUB_ROOT_DIR=str(folder))
+    os.environ.update(environment_for(folder), JUPYTERHUB_ROOT_DIR=str(folder))
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", "/lab/tree/start.ipynb")
     # The students share the cores. A thread for every core in every kernel would only make them queue.
     for library in ("OMP", "OPENBLAS", "MKL"):
@@ -22,7 +23,7 @@ def main() -> None:
     # files in its place, in a private folder whose path is short enough for a socket.
     with TemporaryDirectory(prefix="khutwa-") as runtime:
         os.environ["JUPYTER_RUNTIME_DIR"] = runtime
-        sys.argv.append("--KernelManager.transport=ipc")
+        sys.argv += [*options_for(folder), "--KernelManager.transport=ipc"]
         serve()
 
 

@@ -1,14 +1,11 @@
 """`khutwa present` and `khutwa demo`: Voilà shows the slides, in the template under `voila/`."""
 
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
-from jupyter_server.serverapp import ServerApp
 from nbformat.v4 import new_markdown_cell
 from tornado.web import RequestHandler
-from traitlets.config import Config
 
 from course_lib.language import direction, later, set_language, tr
 from course_lib.launcher import slides
@@ -35,7 +32,6 @@ def write_decks(folder: Path, with_text: bool, codes: list[str]) -> None:
 
 def present(with_text: bool, topic: str | None, codes: list[str], port: int | None, browser: bool) -> None:
     """Serve the decks until the user stops. They live in a folder of their own, away from anybody's progress."""
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(Path(__file__).parent), os.getenv("JUPYTER_PATH")]))
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         write_decks(Path(scratch), with_text, codes)
         page = f"{topic}-{codes[0]}" if topic else "menu"
@@ -45,8 +41,8 @@ def present(with_text: bool, topic: str | None, codes: list[str], port: int | No
             "extension_allowlist": [*EXTENSIONS, WIDGETS],
             "prelaunch_hook": _set_cookie,
         }
-        options = [f"--ServerApp.default_url=/voila/render/{page}.ipynb"]
-        serve(ServerApp, Path(scratch), port, browser, options, config=Config(VoilaConfiguration=voila))
+        language = codes[0] if len(codes) == 1 else None
+        serve(Path(scratch), f"/voila/render/{page}.ipynb", port, browser, language, {"VoilaConfiguration": voila})
 
 
 def _set_cookie(request: RequestHandler, **_: object) -> None:

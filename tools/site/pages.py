@@ -10,6 +10,7 @@ from PIL import Image
 
 from course_lib.cards import listing
 from course_lib.language import tr
+from tools.editions import unwrapped
 from tools.site.frames import store
 from tools.site.templates import render
 
@@ -24,7 +25,7 @@ def lesson(notebook: NotebookNode, pictures: Path) -> str:
             continue
         if cell.cell_type == "markdown":
             # The whole page has a direction, so a cell does not need its own.
-            prose = re.sub(r'\A<div dir="\w+" lang="[\w-]+">(.*)</div>\Z', r"\1", cell.source, flags=re.DOTALL)
+            prose = unwrapped(cell.source)
             parts.append(re.sub(r"(\]\(\w+)\.ipynb", r"\1.md", prose))
         elif cell.source.endswith("\nglossary()"):
             parts.append(_raw(render("glossary.html", table=_output(cell.outputs[-1], pictures))))
