@@ -30,6 +30,6 @@ def test_the_readme_counts_the_exercises(name):
     assert re.search(rf"\b{len(EXERCISES)} (exercises|تمرين)", (COURSE / name).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("name", ["README.ar.md", "docs/instructors.ar.md"])
+@pytest.mark.parametrize("name", [page.relative_to(COURSE).as_posix() for page in PAGES if ".ar" in page.suffixes])
 def test_the_arabic_pages_avoid_the_traps(name):
     assert arabic_traps((COURSE / name).read_text(encoding="utf-8")) == []

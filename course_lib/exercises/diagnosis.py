@@ -142,13 +142,17 @@ def _is_blank(function: Function, result: Attempt) -> bool:
     try:
         definition = ast.parse(dedent(inspect.getsource(function))).body[0]
     except (OSError, TypeError, SyntaxError):  # Without a source, compare it with what this Python makes of a blank.
-        code = getattr(function, "__code__", None)
-        blanks = [compile(f"def f(): {body}", "", "exec").co_consts[0].co_code for body in ("pass", '"Doc."')]
-        return result.value is ... or bool(code and result.value is None and code.co_code in blanks)
+        bodies = ("pass", "...", '"Doc."', "return ...")
+        blanks = [compile(f"def f(): {body}", "", "exec").co_consts[0] for body in bodies]
+        return inspect.isfunction(function) and _compiled(function.__code__) in map(_compiled, blanks)
     nodes = [node for line in getattr(definition, "body", [definition]) for node in ast.walk(line)]
     indices = {id(part) for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
     dots = any(isinstance(node, ast.Constant) and node.value is ... and id(node) not in indices for node in nodes)
     return dots or all(isinstance(node, ast.Pass | ast.Expr | ast.Constant) for node in nodes)
+
+
+def _compiled(code: Any) -> tuple:
+    return code.co_code, [value for value in code.co_consts if not isinstance(value, str)]
 
 
 def _failing_helper(exercise: Exercise, function: Function) -> str | None:
