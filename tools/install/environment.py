@@ -32,6 +32,8 @@ def install(extras: list[str]) -> None:
     needed = {name: file for name, file in files.items() if not (version and _stamp(name, file).exists())}
     if not needed:
         return
+    if "course" in needed and UNFINISHED.exists() and version != sys.version_info[:2]:
+        version = None  # It failed on another Python, which may be why this one is tried.
     try:
         with progress("Installing, this once · جارٍ التثبيت لهذه المرة فقط "):
             _install(needed, version or _create())
@@ -112,5 +114,5 @@ def _require_room_for_long_paths() -> None:
     try:
         (VENV / "writable").replace(deepest)
     except OSError:
-        raise InstallFailed(failures.LONG_PATH, folder=ROOT) from None
+        raise InstallFailed(failures.LONG_PATH) from None
     deepest.unlink()

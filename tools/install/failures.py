@@ -20,45 +20,44 @@ CERTIFICATE = (
 )
 FULL_DISK = (
     "The disk is full. Free 1 GB, and run the same command again.",
-    "القرص ممتلئ. أفرغ منه 1 غيغابايت، ثم أعد تشغيل الأمر نفسه.",
+    "القرص ممتلئ. وفّر فيه 1 غيغابايت على الأقل، ثم أعد تشغيل الأمر نفسه.",
 )
 NO_PERMISSION = (
     "A file could not be written. Close the course if it is running, or copy it to a folder of your own.",
-    "تعذّرت كتابة أحد الملفات. أغلق الدورة إن كانت تعمل، أو انسخها إلى مجلد تملك حق الكتابة فيه.",
+    "تعذّرت كتابة أحد الملفات. أغلق الدورة إن كانت تعمل، أو انسخها إلى مجلد خاص بك، مثل «المستندات».",
 )
 LONG_PATH = (
     "The path of this folder is too long for Windows. Move it to a short one, such as C:\\khutwa",
-    "مسار هذا المجلد أطول مما يقبله Windows. انقله إلى مسار قصير، مثل C:\\khutwa\n{folder}",
+    "مسار هذا المجلد أطول مما يقبله Windows. انقله إلى مسار قصير، مثل C:\\khutwa",
 )
 NO_VENV = (
     "This Python lacks its venv module. On Debian or Ubuntu, run: sudo apt install python3-venv",
-    "تنقص بايثون هنا الوحدة venv. لتثبيتها في Debian أو Ubuntu نفّذ: sudo apt install python3-venv",
+    "الوحدة venv غير مثبّتة. لتثبيتها في Debian أو Ubuntu نفّذ: sudo apt install python3-venv",
 )
 TOO_NEW = (
-    "Python {python} is too new: some packages are not ready for it. Install Python {newest}, delete the folder "
-    ".venv, and run this with {newest}.",
-    "الإصدار {python} من بايثون أحدث من أن تدعمه بعض الحزم. ثبّت الإصدار {newest}، "
-    "واحذف المجلد .venv، ثم شغّل الدورة به.",
+    "Python {python} is too new: some packages are not ready for it. Install Python {newest}, and run: {command}",
+    "بعض الحزم لا تدعم بايثون {python} بعد. ثبّت بايثون {newest}، ثم نفّذ: {command}",
 )
 NO_WHEEL = (
-    "A package was not found for Python {python} on {machine}. The course needs a 64-bit Python, from 3.12 to 3.14 "
-    "on Windows on Arm, and macOS 12 or later. If pip is set to a mirror, the mirror may lack it.",
-    "لم نجد إحدى الحزم للإصدار {python} من بايثون على {machine}. تحتاج الدورة إلى بايثون بنسخة 64 بت، من 3.12 إلى 3.14 "
-    "في Windows على معالجات Arm، وإلى macOS 12 أو أحدث. وإن كان pip يستعمل خادمًا بديلًا فلعلّ الحزمة ليست فيه.",
+    "A package was not found for Python {python} on {machine}. Install a 64-bit Python from python.org; on Windows on "
+    "Arm, choose 3.12 to 3.14. A Mac needs macOS 12 or later. If pip is set to a mirror, the mirror may lack it.",
+    "لم نجد إحدى الحزم لبايثون {python} على {machine}. ثبّت بايثون بنسخة 64 بت من موقع python.org، واختر في Windows على "
+    "معالج Arm إصدارًا من 3.12 إلى 3.14. وفي أجهزة Mac يلزم macOS 12 أو أحدث. وإن كان pip مضبوطًا على خادم بديل فلعلّ "
+    "الحزمة ليست فيه.",
 )
 OTHER_WHEELS = (
-    "This is Python {python} on {machine}. The folder wheels lacks what that needs, and there is no network. "
-    "It was packed for: {packed}",
-    "هذا الإصدار {python} من بايثون على {machine}، وليس في المجلد wheels ما يحتاج إليه، ولا اتصال بالشبكة. "
-    "وقد أُعدّ المجلد لما يلي: {packed}",
+    "The packages in this folder lack what Python {python} on {machine} needs. Connect to the internet, or ask for a "
+    "copy that suits your computer. It was packed for: {packed}",
+    "الحزم المرفقة لا تكفي بايثون {python} على {machine}. اتصل بالإنترنت وأعد المحاولة، أو اطلب نسخة تناسب حاسوبك. "
+    "فقد أُعدّت هذه النسخة لما يلي: {packed}",
 )
 INTERRUPTED = (
     "The install was stopped. Run the same command again to finish it.",
     "أُوقف التثبيت. أعد تشغيل الأمر نفسه لإكماله.",
 )
 UNKNOWN = (
-    "The install did not finish, for the reason above.",
-    "لم يكتمل التثبيت، والسبب مذكور أعلاه.",
+    "The install did not finish, for the reason above. Try again; if it recurs, show these lines to your teacher.",
+    "لم يكتمل التثبيت، والسبب مذكور أعلاه. أعد المحاولة، فإن تكرّر الخطأ فاعرض هذه الأسطر على مدرّسك.",
 )
 
 # By error numbers and the installers' own words, because the system's words change with its language.
@@ -92,7 +91,10 @@ def diagnosed(error: Exception, version: tuple[int, int], wheels: Path | None) -
         )
     machine = f"{platform.system()} {platform.machine()}" + " (32-bit)" * (sys.maxsize < 2**32)
     python = ".".join(map(str, version))
-    return InstallFailed(cause, details, python=python, newest=PYTHONS[-1], machine=machine, packed=packed)
+    command = f"py -{PYTHONS[-1]} run.py" if sys.platform == "win32" else f"python{PYTHONS[-1]} run.py"
+    return InstallFailed(
+        cause, details, python=python, newest=PYTHONS[-1], command=command, machine=machine, packed=packed
+    )
 
 
 def cause_of(error: Exception) -> Message:
