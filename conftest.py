@@ -20,6 +20,20 @@ def language(request):
     return request.param
 
 
+@pytest.fixture
+def copied():
+    """An exercise's solution as a student would copy it into a notebook."""
+    from course_lib.exercises.bank import find
+
+    def function(name):
+        exercise = find(name)
+        notebook = exercise.solution.__globals__ | {"__name__": "__main__"}
+        exec(exercise.solution_text(), notebook)
+        return notebook[name]
+
+    return function
+
+
 def pytest_configure(config):
     """Keep a student's real progress out of the notebooks' kernels, which fixtures do not reach."""
     folder = tempfile.TemporaryDirectory()

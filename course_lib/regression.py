@@ -6,7 +6,7 @@ x and y are anything array-like of shape (m,), paired by position.
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,8 +23,7 @@ TOLERANCE = 1e-4  # "converged" means this close, relatively, to the least-squar
 RUNAWAY = 1e12  # A diverging run stops when its cost has grown by this factor.
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     theta_0: float
     theta_1: float
 

@@ -1,21 +1,30 @@
 """The checker on functions as students type them. None of these is taken from the exercise bank."""
 
+import linecache
 import re
+import sys
+import time
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from course_lib import CourseError
-from course_lib.exercises import attempt, check
+from course_lib.exercises import answer, check, watch
 from course_lib.exercises.typos import explain
+from course_lib.lle import locally_linear_embedding
+from course_lib.regression import least_squares
 
 X, Y = np.array([1.0, 2, 4, 7]), np.array([3.0, 4, 12, 13])
 
 
-def typed(arguments, body):
-    names = {"np": np, "pd": pd, "X": X, "Y": Y}
-    exec(f"def f({arguments}):\n" + "".join(f"    {line}\n" for line in body.splitlines()), names)
+def typed(arguments, body, **more):
+    """A function from a notebook's cell, whose text Python keeps."""
+    names = {"__name__": "__main__", "np": np, "pd": pd, "X": X, "Y": Y, **more}
+    cell, code = f"<{uuid4()}>", f"def f({arguments}):\n" + "".join(f"    {line}\n" for line in body.splitlines())
+    linecache.cache[cell] = len(code), None, code.splitlines(keepends=True), cell
+    exec(compile(code, cell, "exec"), names)
     return names["f"]
 
 
@@ -54,7 +63,15 @@ def test_the_usual_slips_are_named(name, body, gives, mistake, language):
         ("print((e**2).mean() / 2)", "prints"),
         ("J = (e**2).mean() / 2", "no_return"),
         ("y -= a + b*x\nreturn (y**2).mean() / 2", "changes_input"),
-        ("return 11.5", "ignores_input"),
+        ("return round((e**2).mean() / 2, 3)", "rounded"),
+        ("return f'{(e**2).mean() / 2:.2f}'", "text"),
+        ("return (e**2).mean", "not_called"),
+        ("return (e**2).mean() / 2 + 7", "offset"),
+        ("return (e**2).mean() * 1.5", "factor"),
+        ("return -(e**2).mean() / 2", "sign"),
+        ("return (e**2).mean()**2 / 4", "squared"),
+        ("return np.sqrt((e**2).mean() / 2)", "rooted"),
+        ("return e[0]**2 / 2", "first_only"),
         ("if m > 2:\n    return (e**2).mean() / 2", "no_return"),
         ("return (e**2).mean / 2", "not_called"),
         ("return np.column_stack(e, e)", "argument_count"),
@@ -63,9 +80,9 @@ def test_the_usual_slips_are_named(name, body, gives, mistake, language):
         ("return sum(e**2) / (2*n)", "bare_symbol"),
         ("return mean(e**2) / 2", "no_np"),
         ("return sum((a + b*X - Y)**2) / (2*m)", "lesson_data"),
-        ("return e**3", "not_summed"),
+        ("return e**3", "shape"),
         ("return (e^2).mean() / 2", "caret"),
-        ("return (e.reshape(-1, 1) - y)**2", "broadcast"),
+        ("return (e.reshape(-1, 1) - y)**2", "shape"),
         ("s = pd.Series(e)[1:]\nreturn s[0]", "series_label"),
     ],
 )
@@ -78,7 +95,7 @@ def test_slips_common_to_every_exercise(body, mistake):
     [
         "return sum(v*v for v in e.tolist()) / 2 / m",
         "return np.linalg.norm(e)**2 * 0.5 / m",
-        "return round(float(e @ e) / (2*m), 3)",
+        "from sklearn.metrics import mean_squared_error\nreturn mean_squared_error(y, y + e[...]) / 2",
         "print(e)\nreturn np.float32((pd.Series(e)**2).mean() / 2)",
     ],
 )
@@ -141,24 +158,124 @@ def test_lle(name, arguments, body, mistake):
 
 
 def test_an_unknown_mistake_shows_the_smallest_failing_input():
-    result = check("cost", on_a_line("return (e**2).mean() / 2 + 7"))
+    result = check("cost", on_a_line("return np.ptp(e)**3 + np.tanh(e).prod()**0 / 2"))
     assert (result.outcome, result.mistake) == ("wrong", None)
-    assert re.search(r"x = \[1, 3\].*returned:\n9\.5\nExpected:\n2\.5", result.message, re.DOTALL)
+    assert re.search(r"x = \[1, 3\].*returned:\n8\.5\nExpected:\n2\.5", result.message, re.DOTALL)
 
 
 def test_an_exception_is_shown_with_the_students_own_line():
     def cost(x, y, theta_0, theta_1):
-        return x[len(x)]
+        return x[len(x)] + y[0] * theta_0 * theta_1
 
     message = check("cost", cost).message
     assert "return x[len(x)]" in message
     assert "from 0 to m − 1" in message
 
 
-@pytest.mark.parametrize("inside", ["m += 1", "print(m)", "try: m += 1\n    except Exception: pass"])
-def test_an_endless_loop_is_stopped(inside, monkeypatch):
-    monkeypatch.setattr(attempt, "SECONDS", 0.2)
-    assert check("cost", on_a_line(f"while True:\n    {inside}")).mistake == "endless_loop"
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while True: pass",
+        "while True:\n    print(m)",
+        "while True:\n    try: m += 1\n    except: pass",
+        "kept = []\nwhile True:\n  try:\n    while True:\n      try: e.sum()\n"
+        "      except BaseException as b: kept.append(b)\n  except: continue",
+        "while True:\n    try: m += 1\n    finally: m -= 1",
+        "return sum(1 for _ in iter(int, 1))",
+    ],
+)
+def test_an_endless_loop_is_stopped_and_the_next_check_is_sound(loop, monkeypatch):
+    monkeypatch.setattr(watch, "SECONDS", 0.1)
+    tracer = sys.gettrace()
+    assert check("cost", on_a_line(loop)).mistake == "endless_loop"
+    assert (sys.gettrace(), sys.exception()) == (tracer, None)
+    monkeypatch.undo()
+    assert check("cost", on_a_line("return e @ e / m / 2")).passed
+
+
+def test_a_slow_import_is_not_an_endless_loop(monkeypatch):
+    monkeypatch.setattr(watch, "SECONDS", 0.5)
+    delays = iter([0.8])
+    body = "load()\ntotal = 0\nfor v in values:\n    total += v\nreturn total / len(values)"
+    assert check("average", typed("values", body, load=lambda: time.sleep(next(delays, 0)))).passed
+
+
+def test_a_right_answer_in_loops_within_loops_passes():
+    body = """rows = []
+for i in range(len(P)):
+    gaps = []
+    for j in range(len(P)):
+        total = 0
+        for c in range(P.shape[1]):
+            total += (P[i, c] - P[j, c]) ** 2
+        gaps.append(total)
+    rows.append(np.argsort(gaps)[1 : k + 1])
+return rows"""
+    assert check("find_neighbors", typed("P, k", body)).passed
+
+
+def test_the_first_printed_lines_are_shown_as_text_and_a_lent_function_is_silent(capsys):
+    chatty = typed("values", "for n in range(50): print('<b>', n, len(values))\nreturn values.mean()")
+    result = check("average", chatty)
+    assert "<b> 0 2\n<b> 1 2" in result.message
+    assert "<b> 9" not in result.message
+    assert "&lt;b&gt; 0 2" in result.html
+    assert answer("average")(X) == 3.5
+    assert capsys.readouterr().out == "Using your own average.\n"
+
+
+def test_the_courses_own_work_is_no_pass():
+    for name, function in [
+        ("thickness", answer("thickness")),
+        ("thickness", typed("points", "return theirs(points)", theirs=answer("thickness"))),
+        ("least_squares", least_squares),
+        ("my_lle", typed("X, k, d", "return lle(X, k, d)", lle=locally_linear_embedding)),
+    ]:
+        assert check(name, function).mistake == "borrowed"
+
+
+COUNT = "return sum(abs(t[j] - t[i]) > {} for i in range(len(t)) for j in n[i])"
+COLUMNS = "return table['YearsExperience']{0}, table['Salary']{0}"
+LABELS = "ax.plot(x, y, 'o')\nax.set_xlabel('{}')\nax.set_ylabel('{}')"
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "body", "mistake", "words"),
+    [
+        ("get_columns", "table", COLUMNS.format(".head().to_numpy()"), "truncated", "5 came back"),
+        ("get_columns", "table", COLUMNS.format(".to_numpy"), "not_called", "to_numpy"),
+        ("get_columns", "t", "return t['YearsExperience'].values, t[['Salary']].values", "shape", "square brackets"),
+        ("plot_data", "ax, x, y", LABELS.format("الراتب", "سنوات الخبرة"), "names_swapped", "places"),
+        ("plot_data", "ax, x, y", LABELS.format("Years in paid work", "Salary"), None, "Right"),
+        ("fast_cost", "x, y, a, b", "return sum((a + b*u - v)**2 for u, v in zip(x, y)) / len(x) / 2", "loop", "loop"),
+        ("typical_miss", "J", "return (2 * J) ** 1 / 2", "brackets", "(2 * J) ** 1 / 2"),
+        ("measure_slope", "f, a, h", "return abs(f(a + h) - f(a - h)) / (2 * h)", "absolute", "lost their sign"),
+        ("predict", "x, a, b", "return (a + b * x)[::-1]", "reversed", "reverse order"),
+        ("predict", "x, a, b", "return 2.5 + 3 * x", "unused", "`a`"),
+        ("predict", "x, a, b", "return a - b * x[...]", "operator", "a + b"),
+        ("original_units", "x, a, b", "s = b / x.std() * x\nreturn a - s * x.mean(), s", "shape", "x.std()` is enough"),
+        ("residuals", "x, y", "a, b = least_squares(x, y)\nreturn y - a - b * x", None, "Right"),
+        ("distance", "a, b", "return np.sqrt(((a - b)**2)).mean() * 2**len(a)", None, "by hand"),
+        ("find_weights", "p, N", WEIGHTS.format("N - p", 1e-3, "(w / sum(w)).round(2)"), "rounded", "print"),
+        (
+            "find_weights",
+            "p, N",
+            WEIGHTS.format("N - p", 1e-3, "w / sum(w)").replace("Z @ Z.T", "Z.T @ Z"),
+            "swapped",
+            "Z.T @ Z",
+        ),
+        ("build_M", "W", "A = np.eye(len(W)) - W\nreturn (A.T @ A).round(8)", "rounded", "print"),
+        ("count_jumps", "n, t", COUNT.format(3.14), None, "Right"),
+        ("count_jumps", "n, t", COUNT.format(4), "name", "np.pi"),
+        ("best_k", "ks, a, b", "return ks[(a * b).argmax()]", "one_score", "weaker"),
+        ("best_k", "ks, a, b", "return ks[abs(a - b).argmin()]", "gap", "closest"),
+        ("mismatch", "a, b", "return abs(a - np.sign(a[0] * b[0]) * b).max()", None, "by hand"),
+    ],
+)
+def test_the_verdict_is_true_and_says_why(name, arguments, body, mistake, words):
+    result = check(name, typed(arguments, body, least_squares=least_squares))
+    assert (result.passed, result.mistake) == (words == "Right", mistake), result.message
+    assert words in result.message.splitlines()[0]
 
 
 def test_help_is_folded_one_level_at_a_time_and_results_stay_text():

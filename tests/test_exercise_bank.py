@@ -8,9 +8,7 @@ import pytest
 from course_lib.exercises import check
 from course_lib.exercises.attempt import attempt
 from course_lib.exercises.bank import EXERCISES
-from course_lib.exercises.exercise import same_numbers
-from course_lib.geometry import principal_axes
-from course_lib.regression import fit_features, least_squares
+from course_lib.exercises.comparing import same_numbers
 
 MISTAKES = [
     pytest.param(exercise, mistake, id=f"{exercise.id}-{mistake.id}")
@@ -32,11 +30,8 @@ def as_written_by_a_student(mistake):
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_the_solution_as_shown_passes(name):
-    shown = {"np": np, "principal_axes": principal_axes, "fit_features": fit_features}
-    shown |= {other: exercise.solution for other, exercise in EXERCISES.items()} | {"least_squares": least_squares}
-    exec(EXERCISES[name].solution_text(), shown)
-    result = check(name, shown[name])
+def test_the_solution_as_shown_passes(name, copied):
+    result = check(name, copied(name))
     assert result.passed, result.message
     assert result.mistake is None
 
@@ -97,8 +92,8 @@ def test_a_strange_result_fails_without_raising(value):
     assert not any(check(name, lambda *_: value).passed for name in EXERCISES)
 
 
-def test_rounding_is_forgiven_but_a_small_error_is_not():
-    assert same_numbers(2.82, 2.816225)
+def test_only_the_computers_own_rounding_is_forgiven():
     assert same_numbers(np.float32(2.816225), 2.816225)
-    assert not same_numbers(2.816225, 2.815)
-    assert not same_numbers(3, 2.816225)
+    for wrong in (2.82, 2.8162, "2.816225", np.array(["2.816225"], dtype=object), np.inf):
+        assert not same_numbers(wrong, 2.816225)
+    assert not same_numbers(5, np.inf)

@@ -55,6 +55,14 @@ def test_format_1_opens(tmp_path):
     assert answer("cost") is find("cost").solution
 
 
+def test_a_stored_pass_that_no_longer_holds_is_kept_but_not_lent(language, capsys):
+    text = "import numpy as np\ndef typical_miss(J):\n    return np.sqrt(2 * J).round(2)\n"
+    record("typical_miss.py", text)
+    assert answer("typical_miss") is find("typical_miss").solution
+    assert "02" in capsys.readouterr().out.splitlines()[1]
+    assert stored("typical_miss.py").read_text(encoding="utf-8") == text
+
+
 def test_many_writers_lose_nothing():
     names = [f"{number % 20}.py" for number in range(200)]
     with ThreadPoolExecutor(8) as pool:
@@ -101,7 +109,7 @@ def test_every_lesson_has_its_questions_and_every_option_its_own_reason():
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
-def test_an_answer_that_passed_with_lists_comes_back_in_the_form_that_the_lesson_uses(exercise):
+def test_an_answer_that_passed_with_lists_comes_back_in_the_form_that_the_lesson_uses(exercise, copied):
     def as_lists(value):
         if isinstance(value, tuple):
             return [as_lists(part) for part in value]
@@ -112,7 +120,8 @@ def test_an_answer_that_passed_with_lists_comes_back_in_the_form_that_the_lesson
             return [form(part) for part in value]
         return np.shape(value), isinstance(value, np.ndarray)
 
-    if check(exercise.id, lambda *arguments: as_lists(exercise.solution(*arguments))).passed:
+    own = copied(exercise.id)
+    if check(exercise.id, lambda *arguments: as_lists(own(*arguments))).passed:
         got, wanted = (exercise.call(f, *exercise.probes[-1]) for f in (answer(exercise.id), exercise.solution))
         assert form(got) == form(wanted)
     else:

@@ -2,33 +2,39 @@
 
 import inspect
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import wraps
 from textwrap import dedent
 from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.attempt import attempt
+from course_lib.exercises.attempt import FirstLines
 from course_lib.exercises.bank import find
-from course_lib.exercises.diagnosis import global_names, judge
+from course_lib.exercises.diagnosis import standing
+from course_lib.exercises.examination import expected
 from course_lib.exercises.exercise import Exercise, Function
 from course_lib.exercises.progress import record, stored
-from course_lib.language import directed, tr
+from course_lib.exercises.source import outer_names
+from course_lib.language import directed, later, tr
+from course_lib.lessons import lessons
 
 _passed: dict[str, Function] = {}
 
 
 def answer(name: str) -> Function:
     """The student's function for an exercise if it has passed, in any lesson, and otherwise the course's."""
-    exercise = find(name)
-    for candidate in (_passed.get(name), _loaded(name)):
-        verdict = judge(exercise, candidate)
-        # One that follows another convention has passed, but would not give the lesson's numbers.
-        if candidate and verdict.outcome == "right" and not verdict.mistake:
+    exercise, standings = find(name), []
+    for own in filter(None, (_passed.get(name), _loaded(name))):
+        standings.append(standing(exercise, own))
+        if standings[-1] == "right":  # Another convention has passed too, but would not give the lesson's numbers.
             print(directed(tr("Using your own {name}.", name=name)))
-            return _in_the_lessons_form(exercise, candidate)
+            return _lent(exercise, own)
     print(directed(tr("Using the course's {name}.", name=name)))
+    if set(standings) == {"wrong"}:
+        lesson = next(lesson.number for lesson in lessons("en") if name in lesson.exercises)
+        message = later("Your own {name} no longer passes. Run its check again in lesson {lesson} to see why.")
+        print(directed(tr(message, name=name, lesson=lesson)))
     return exercise.solution
 
 
@@ -41,9 +47,9 @@ def remember(name: str, function: Function) -> bool:
     return record(f"{name}.py", text)
 
 
-def _in_the_lessons_form(exercise: Exercise, function: Function) -> Function:
-    """A list passes where an array is wanted, but the lesson's next cells may use an array's methods."""
-    model = attempt(exercise, exercise.solution, exercise.probes[0]).value
+def _lent(exercise: Exercise, function: Function) -> Function:
+    """The function as a lesson needs it: silent, for it may run thousands of times, and giving arrays for lists."""
+    model = expected(exercise, 0)
 
     def like(model: Any, value: Any) -> Any:
         if isinstance(model, tuple) and value is not None:  # A function that draws returns nothing.
@@ -54,7 +60,8 @@ def _in_the_lessons_form(exercise: Exercise, function: Function) -> Function:
 
     @wraps(function)
     def converted(*arguments: Any, **named: Any) -> Any:
-        return like(model, function(*arguments, **named))
+        with redirect_stdout(FirstLines()):
+            return like(model, function(*arguments, **named))
 
     return converted
 
@@ -84,7 +91,6 @@ def _definitions(name: str, value: Any, seen: set[str]) -> list[str]:
         return [f"from {home} import {own_name} as {name}"]
     if not inspect.isfunction(value):
         raise TypeError(name)
-    needed = [other for other in global_names(value) if other in value.__globals__]
-    lines = [line for other in needed for line in _definitions(other, value.__globals__[other], seen)]
+    lines = [line for other in outer_names(value) for line in _definitions(other, value.__globals__[other], seen)]
     alias = [] if own_name in (name, "<lambda>") else [f"{name} = {own_name}"]
     return [*lines, "\n" + dedent(inspect.getsource(value)), *alias]

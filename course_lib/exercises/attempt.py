@@ -1,10 +1,7 @@
 """Run a student's function once, and note all that it did."""
 
-import ctypes
-import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
 from io import StringIO
@@ -12,57 +9,42 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.exercise import Exercise, Function
-
-SECONDS = 3.0
-
-
-class TooSlow(BaseException):
-    """Not an Exception, so that a student's `except Exception` cannot swallow it."""
+from course_lib.exercises.exercise import Exercise, Function, Same
+from course_lib.exercises.watch import TooSlow, Watch
 
 
 @dataclass(frozen=True)
 class Attempt:
-    value: Any = None
-    error: BaseException | None = None
-    printed: bool = False
-    changed_input: bool = False
+    arguments: tuple
+    value: Any
+    error: BaseException | None
+    printed: str
+    changed_input: bool
+    steps: int  # How many of its own lines it ran.
+    borrowed: bool  # Whether it had the course's own function do the job.
+
+    def gives(self, expected: Any, same: Same) -> bool:
+        return expected is ... or (self.value is not None and same(self.value, expected))
 
 
-class _Sink(StringIO):
-    """Notes that something was printed, and keeps none of it: an endless loop may print gigabytes."""
-
-    used = False
+class FirstLines(StringIO):
+    """Keeps only the start of what is printed: an endless loop may print gigabytes."""
 
     def write(self, text: str) -> int:
-        self.used = True
+        super().write(text[: max(0, 2000 - self.tell())])
         return len(text)
 
 
-def attempt(exercise: Exercise, function: Function, probe: tuple) -> Attempt:
-    arguments, sink = deepcopy(probe), _Sink()
+def attempt(
+    exercise: Exercise, function: Function, given: tuple, most_steps: float = float("inf"), watched: bool = True
+) -> Attempt:
+    """The course's own functions need not be `watched`, which slows every call inside a library."""
+    arguments, output = tuple(map(deepcopy, given)), FirstLines()
+    watch, value, error = Watch(function, {exercise.id, *exercise.twins}, most_steps), None, None
     try:
-        with redirect_stdout(sink), warnings.catch_warnings(action="ignore"):
-            value = exercise.call(function, *arguments)
-    except (Exception, SystemExit) as error:
-        return Attempt(error=error)
-    changed = any(not np.array_equal(new, old) for new, old in zip(arguments, probe, strict=True))
-    return Attempt(value, printed=sink.used, changed_input=changed)
-
-
-@contextmanager
-def time_limit() -> Iterator[None]:
-    """Raise TooSlow inside the running code once time is up. Signals would not work on Windows."""
-    thread, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
-
-    def watch() -> None:
-        wait = SECONDS
-        while not done.wait(wait):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
-            wait = 0.2  # Again and again, in case a bare `except:` caught it.
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+        with redirect_stdout(output), warnings.catch_warnings(action="ignore"):
+            value = exercise.call(watch if watched else function, *arguments)
+    except (Exception, SystemExit, TooSlow) as caught:
+        error = caught
+    changed = any(new is not old and not np.array_equal(new, old) for new, old in zip(arguments, given, strict=True))
+    return Attempt(given, value, error, output.getvalue(), changed, watch.steps, watch.borrowed)

@@ -44,6 +44,10 @@ def check(name: str, function: Any) -> Result:
         first, second = (paragraph(tr(hint)) for hint in exercise.hints)
         more = folded(tr("A hint"), first, folded(tr("A stronger hint"), second, folded(tr("The solution"), solution)))
     headline = paragraph(f"{MARKS[verdict.outcome]} {message}")
-    html = card(verdict.outcome.replace(" ", "-"), headline, listing(verdict.evidence), more)
+    title = tr("What your function printed, and under it what it was given:") if verdict.printed else ""
+    printed = title and paragraph(title) + listing(verdict.printed)
+    html = card(verdict.outcome.replace(" ", "-"), headline, listing(verdict.evidence), printed, more)
     mistake = None if verdict.outcome == "right" else verdict.mistake
-    return Result(verdict.outcome, mistake, f"{message}\n{verdict.evidence}".strip(), html)
+    return Result(
+        verdict.outcome, mistake, "\n".join(filter(None, [message, verdict.evidence, title, verdict.printed])), html
+    )

@@ -26,9 +26,48 @@ SLIPS = [
         later("A function is named on the line below, but not called. Put round brackets after it, with its inputs."),
     ),
     (
-        r"^TypeError.*positional argument",
+        r"^TypeError.*(positional argument|takes (exactly|at most|no|from) |expected (at most|at least|\d))",
         "argument_count",
         later("A call on the line below passes too many or too few values. Compare it with what that function takes."),
+    ),
+    (
+        r"values to unpack|cannot unpack",
+        "unpacking",
+        later("On the line below, the names on the left of `=` are not as many as the values on its right."),
+    ),
+    (
+        r"could not be broadcast|could not broadcast|mismatch in its core|not aligned|shape mismatch|cannot reshape"
+        r"|must match exactly|same size|did not match indexed",
+        "shapes",
+        later("The shapes of two arrays on the line below do not fit each other. Print each one's `.shape`."),
+    ),
+    (
+        r"object is not callable",
+        "not_a_function",
+        later(
+            "On the line below, round brackets follow something that is not a function. A product needs its `*`, "
+            "and items are picked with square brackets."
+        ),
+    ),
+    (
+        r"must be (of )?integer|only integer|valid indices|interpreted as an integer",
+        "not_whole",
+        later("The line below needs a whole number, such as a position or a count, and is given something else."),
+    ),
+    (
+        r"'(list|tuple)' object has no attribute|operand.*'(list|tuple)'|multiply sequence",
+        "not_an_array",
+        later("The line below treats a list or a tuple as an array. `np.array` makes an array of it."),
+    ),
+    (
+        r"can be converted to Python scalars|setting an array element with a sequence",
+        "array_as_one",
+        later("The line below needs one number, and is given a whole array."),
+    ),
+    (
+        r"too many indices|invalid index to scalar|not subscriptable|axis \d is out of bounds|has no len|not iterable",
+        "dimensions",
+        later("The line below takes a value to have more dimensions than it has. Print its `np.shape`."),
     ),
     (
         r"truth value of an array",
@@ -40,26 +79,23 @@ SLIPS = [
     ),
 ]
 
-EXPLANATIONS: dict[type, str] = {
-    UnboundLocalError: later(
-        "A variable is used before it has a value. A running total must be set to 0 before its loop."
+# The slips whose explanation teaches more than the place of the slip alone would.
+LESSONS = {"caret", "series_label", "other_lesson", "no_np", "signature", "array_as_one"}
+
+EXPLANATIONS: dict[type, tuple[str, str]] = {
+    UnboundLocalError: (
+        "unset",
+        later("A variable is used before it has a value. A running total must be set to 0 before its loop."),
     ),
-    NameError: later(
-        "Python does not know that name. Check its spelling, that text is in quotes, and that the cells above "
-        "have been run."
+    IndexError: ("position", later("That position does not exist. With m items, the positions run from 0 to m − 1.")),
+    KeyError: ("label", later("There is no column or label of that name. Check its spelling and its capital letters.")),
+    ZeroDivisionError: ("zero", later("Something was divided by zero.")),
+    AttributeError: (
+        "attribute",
+        later("That value has nothing of that name. Check the spelling after the dot, and the value's type."),
     ),
-    IndexError: later("That position does not exist. With m items, the positions run from 0 to m − 1."),
-    KeyError: later("There is no column or label of that name. Check its spelling and its capital letters."),
-    ZeroDivisionError: later("Something was divided by zero."),
-    AttributeError: later(
-        "That value has nothing of that name. Check the spelling after the dot, and the value's type."
-    ),
-    np.linalg.LinAlgError: later("The matrix is not square, or its equations have no single solution."),
-    TypeError: later(
-        "A value is of the wrong kind for this operation. Check the brackets, and look for a missing `*`."
-    ),
-    ValueError: later("Most often this means that the shapes of two arrays do not fit. Print each one's `.shape`."),
-    RecursionError: later("The function keeps calling itself."),
+    np.linalg.LinAlgError: ("singular", later("The matrix is not square, or its equations have no single solution.")),
+    RecursionError: ("recursion", later("The function keeps calling itself.")),
 }
 
 
@@ -68,13 +104,14 @@ def explain(exercise: Exercise, function: Function, error: BaseException) -> tup
     if isinstance(error, TypeError) and not own_line(function, error):
         header = f"def {exercise.id}({', '.join(exercise.parameters)}):"
         return "signature", tr("Your function must take these arguments, in this order: `{header}`", header=header)
-    if type(error) is NameError and (found := _unknown_name(exercise, error.name or "")):
-        return found
+    if type(error) is NameError:
+        return _unknown_name(exercise, error.name or "")
     for pattern, slip, message in SLIPS:
         if re.search(pattern, f"{type(error).__name__}: {error}"):
             return slip, tr(message)
-    why = next((tr(text) for kind, text in EXPLANATIONS.items() if isinstance(error, kind)), "")
-    return None, f"{tr('Your function stopped with an error on the line below.')} {why}".strip()
+    known = (explanation for kind, explanation in EXPLANATIONS.items() if isinstance(error, kind))
+    name, why = next(known, (None, ""))
+    return name, f"{tr('Your function stopped with an error on the line below.')} {tr(why)}".strip()
 
 
 def own_line(function: Function, error: BaseException) -> str:
@@ -87,7 +124,7 @@ def own_line(function: Function, error: BaseException) -> str:
     return f"{last.lineno}: {last.line}"
 
 
-def _unknown_name(exercise: Exercise, name: str) -> tuple[str, str] | None:
+def _unknown_name(exercise: Exercise, name: str) -> tuple[str, str]:
     if name in EXERCISES and name != exercise.id:
         message = later(
             "This kernel does not know your `{name}`. If you wrote it in this lesson, run its cell. If you wrote "
@@ -99,4 +136,8 @@ def _unknown_name(exercise: Exercise, name: str) -> tuple[str, str] | None:
         return "bare_symbol", tr(message, name=name)
     if name in np.__all__:
         return "no_np", tr("`{name}` belongs to NumPy, so write `{full}`.", name=name, full=f"np.{name}")
-    return None
+    message = later(
+        "Python does not know the name `{name}`. Check its spelling, that text is in quotes, and that the cells above "
+        "have been run."
+    )
+    return "unknown_name", tr(message, name=name)

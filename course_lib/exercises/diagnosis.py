@@ -1,18 +1,20 @@
-"""Decide what a student's function does right or wrong, from how it behaves."""
+"""Decide whether a student's function is right and, if it is not, say why. Say nothing rather than something false."""
 
-import ast
-import dis
 import inspect
-from dataclasses import dataclass
-from textwrap import dedent
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from course_lib.exercises.attempt import Attempt, TooSlow, attempt, time_limit
+from course_lib.exercises import relations
 from course_lib.exercises.bank import EXERCISES
-from course_lib.exercises.crashes import explain, own_line
-from course_lib.exercises.exercise import Exercise, Function, Mistake
+from course_lib.exercises.crashes import LESSONS, explain, own_line
+from course_lib.exercises.evidence import first_lines, inputs, shown
+from course_lib.exercises.examination import Examination, examine
+from course_lib.exercises.exercise import Exercise, Function
+from course_lib.exercises.repair import repair
+from course_lib.exercises.source import is_blank, outer_names, unused_parameters
+from course_lib.exercises.watch import TooSlow
 from course_lib.language import tr
 
 Outcome = Literal["not attempted", "right", "known mistake", "wrong"]
@@ -24,190 +26,161 @@ class Verdict:
     message: str
     mistake: str | None = None
     evidence: str = ""  # Code or numbers, shown left to right under the message.
+    printed: str = ""  # The first lines that the function printed, and what it was given.
 
 
 def judge(exercise: Exercise, function: Any) -> Verdict:
     if not callable(function):
         call = f'check("{exercise.id}", {exercise.id})'
         return Verdict("wrong", tr("Give the function itself, with no brackets after its name: `{call}`", call=call))
-    try:
-        with time_limit():
-            attempts = [attempt(exercise, function, probe) for probe in exercise.probes]
-    except TooSlow as error:
-        message = tr(
-            "Your function was still running after a few seconds, so it was stopped. Does something inside the "
-            "loop change the condition that ends it?"
-        )
-        return _known("endless_loop", message, own_line(function, error))
-
-    expected = [attempt(exercise, exercise.solution, probe).value for probe in exercise.probes]
-    failed = [i for i, value in enumerate(expected) if not _agrees(exercise, attempts[i], value)]
-    if any(result.changed_input for result in attempts):
-        message = tr(
-            "Your function changes the data that it is given. On an array, `-=` and `*=` overwrite the original: "
-            "store the result under a new name."
-        )
-        return _known("changes_input", message)
-    if not failed:
-        return Verdict(
-            "right", tr("Right. `{name}` gave the correct result on every input that was tried.", name=exercise.id)
-        )
-    if _is_blank(function, attempts[0]):
-        return Verdict(
-            "not attempted", tr("Not attempted yet. Replace each `...` with your code, then run this cell again.")
-        )
-    if helper := _failing_helper(exercise, function):
-        return _known(
-            "failing_helper",
-            tr("This function calls your `{name}`, which does not pass yet. Finish that exercise first.", name=helper),
-        )
-    for mistake in exercise.mistakes:
-        if _makes(exercise, mistake, attempts):
-            if mistake.accepted:
-                return Verdict("right", tr(mistake.message), mistake.id)
-            return _known(mistake.id, tr(mistake.message))
-
-    return _unlisted(exercise, function, attempts, failed[0], expected[failed[0]])
+    found = examine(exercise, function)
+    verdict = _broken_rule(found) or (_failure(found) if found.failed else _pass(exercise))
+    own = found.attempts[found.failed[0] if found.failed else 0]
+    if not own.printed.strip():
+        return verdict
+    return replace(verdict, printed=f"{first_lines(own.printed)}\n\n{inputs(exercise, own.arguments)}")
 
 
-def _unlisted(exercise: Exercise, function: Function, attempts: list[Attempt], first: int, expected: Any) -> Verdict:
-    """The verdict on a failure that the exercise does not declare. `first` is the smallest probe that fails."""
-    result, probe = attempts[first], exercise.probes[first]
-    inputs = _inputs(exercise, probe)
-    if name := _borrowed_data(function):
-        message = tr(
-            "Your function uses `{name}`, which holds the lesson's own data. It must work from its arguments alone.",
-            name=name,
-        )
-        return _known("lesson_data", message)
-    if error := result.error:
-        slip, message = explain(exercise, function, error)
-        evidence = f"{own_line(function, error)}\n{type(error).__name__}: {str(error)[:300]}\n\n{inputs}".strip()
-        return Verdict("known mistake" if slip else "wrong", message, slip, evidence)
-    if result.value is None and result.printed:
-        message = tr(
-            "Your function prints its result but does not hand it back. `print` shows a value to you; "
-            "`return` gives it to the program."
-        )
-        return _known("prints", message)
-    if all(other.value is None for other in attempts):
-        return _known("no_return", tr("Your function gives nothing back. Its last line should start with `return`."))
-    if result.value is None:
-        message = tr("On this input your function gives nothing back. Every path through it needs a `return`.")
-        return _known("no_return", message, inputs)
-    if all(_shown(other.value) == _shown(result.value) for other in attempts):
-        message = tr(
-            "Your function gives the same answer whatever it is given. Compute it from the function's own "
-            "arguments, not from the lesson's numbers or variables."
-        )
-        return _known("ignores_input", message)
+def standing(exercise: Exercise, function: Function) -> Literal["right", "another convention", "wrong"]:
+    """The verdict alone, which is quicker than its reasons."""
+    found = examine(exercise, function)
+    if _broken_rule(found):
+        return "wrong"
+    if not found.failed:
+        return "right"
+    return "another convention" if any(found.makes(m) for m in exercise.mistakes if m.accepted) else "wrong"
 
-    evidence = "\n".join([inputs, "", tr("Your function returned:"), _shown(result.value), tr("Expected:")])
-    evidence += f"\n{_shown(expected)}"
-    got, wanted = _dimensions(result.value), _dimensions(expected)
-    if got == 2 > max(wanted, *map(_dimensions, probe)):
-        message = tr(
-            "Your function returns a whole matrix. That happens when a column of shape `(m, 1)` meets an array of "
-            "shape `(m,)`: NumPy pairs every item with every other."
-        )
-        return _known("broadcast", message, evidence)
-    if got > wanted == 0:
-        message = tr("Your function returns an array where one number is wanted. Has everything been added up?")
-        return _known("not_summed", message, evidence)
-    message = tr("Not right yet. This is the smallest input on which it fails; try it by hand.")
-    return Verdict("wrong", message, None, evidence)
+
+def _pass(exercise: Exercise) -> Verdict:
+    return Verdict(
+        "right", tr("Right. `{name}` gave the correct result on every input that was tried.", name=exercise.id)
+    )
 
 
 def _known(mistake: str, message: str, evidence: str = "") -> Verdict:
     return Verdict("known mistake", message, mistake, evidence)
 
 
-def _agrees(exercise: Exercise, result: Attempt, expected: Any) -> bool:
-    return expected is ... or (result.value is not None and exercise.same(result.value, expected))
-
-
-def _makes(exercise: Exercise, mistake: Mistake, attempts: list[Attempt]) -> bool:
-    """Whether the student's function does what the mistaken one does, on every probe."""
-    for probe, result in zip(exercise.probes, attempts, strict=True):
-        wrong = attempt(exercise, mistake.function, probe)
-        if not (type(wrong.error) is type(result.error) if wrong.error else _agrees(exercise, result, wrong.value)):
-            return False
-    return True
-
-
-def _is_blank(function: Function, result: Attempt) -> bool:
-    """Whether the function does nothing at all, or still computes with `...`."""
-    if isinstance(result.error, NotImplementedError):
-        return True
-    try:
-        definition = ast.parse(dedent(inspect.getsource(function))).body[0]
-    except (OSError, TypeError, SyntaxError):  # Without a source, compare it with what this Python makes of a blank.
-        bodies = ("pass", "...", '"Doc."', "return ...")
-        blanks = [compile(f"def f(): {body}", "", "exec").co_consts[0] for body in bodies]
-        return inspect.isfunction(function) and _compiled(function.__code__) in map(_compiled, blanks)
-    nodes = [node for line in getattr(definition, "body", [definition]) for node in ast.walk(line)]
-    indices = {id(part) for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
-    dots = any(isinstance(node, ast.Constant) and node.value is ... and id(node) not in indices for node in nodes)
-    return dots or all(isinstance(node, ast.Pass | ast.Expr | ast.Constant) for node in nodes)
-
-
-def _compiled(code: Any) -> tuple:
-    return code.co_code, [value for value in code.co_consts if not isinstance(value, str)]
-
-
-def _failing_helper(exercise: Exercise, function: Function) -> str | None:
-    """The name of an earlier exercise that this function leans on, and that fails its own check."""
-    if not inspect.isfunction(function):
+def _broken_rule(found: Examination) -> Verdict | None:
+    """What fails a function whatever it returns."""
+    last = found.attempts[-1]
+    if isinstance(last.error, TooSlow):
+        message = tr(
+            "Your function was still running after a few seconds, so it was stopped. Does something inside the "
+            "loop change the condition that ends it?"
+        )
+        return _known("endless_loop", message, own_line(found.function, last.error))
+    if any(own.changed_input for own in found.attempts):
+        message = tr(
+            "Your function changes the data that it is given. On an array, `-=`, `*=` and `x[i] = ...` overwrite the "
+            "original: store the result under a new name."
+        )
+        return _known("changes_input", message)
+    if found.failed:
         return None
-    earlier = list(EXERCISES)[: list(EXERCISES).index(exercise.id)]
-    for name in global_names(function):
-        helper = function.__globals__.get(name)
-        is_own = inspect.isfunction(helper) and helper.__globals__ is function.__globals__
-        if name in earlier and is_own and judge(EXERCISES[name], helper).outcome != "right":
-            return name
+    if last.borrowed:
+        message = tr("That is the course's own function at work, so it does not count. Write the steps yourself.")
+        return _known("borrowed", message)
+    if not found.exercise.loops and found.loops:
+        message = tr(
+            "The result is right, but your function goes through the examples one by one, in a loop of its own or in "
+            "a function that it calls. This exercise asks for whole arrays at once."
+        )
+        return _known("loop", message)
     return None
 
 
-def _borrowed_data(function: Function) -> str | None:
-    """The name of an array that the function takes from the notebook around it."""
-    names = global_names(function) if inspect.isfunction(function) else []
-    return next((name for name in names if _dimensions(function.__globals__.get(name))), None)
-
-
-def _dimensions(value: Any) -> int:
-    """Those of an array, or of the widest array in a tuple."""
-    if isinstance(value, tuple):
-        return max(map(_dimensions, value), default=0)
-    return value.ndim if isinstance(value, np.ndarray) else int(isinstance(value, list))
-
-
-def global_names(code: Any) -> list[str]:
-    """The names that a function looks up outside itself, in its comprehensions too."""
-    names = []
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            names.append(step.argval)
-        elif inspect.iscode(step.argval):
-            names += global_names(step.argval)
-    return names
-
-
-def _inputs(exercise: Exercise, probe: tuple) -> str:
-    names = exercise.parameters[-len(probe) :]
-    return "\n".join(f"{name} = {_shown(value)}" for name, value in zip(names, probe, strict=True))
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, tuple | list) and len(value) < 30:
-        inside = ", ".join(map(_shown, value))
-        return f"({inside})" if isinstance(value, tuple) else f"[{inside}]"
-    if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
-        return (
-            _shown(value.tolist())
-            if value.ndim < 2
-            else f"\n{np.array2string(value, precision=4, threshold=80, suppress_small=True)}"
+def _failure(found: Examination) -> Verdict:
+    if is_blank(found.function) or isinstance(found.attempts[0].error, NotImplementedError):
+        message = tr("Not attempted yet. Replace each `...` with your code, then run this cell again.")
+        return Verdict("not attempted", message)
+    if helper := _failing_helper(found):
+        message = tr(
+            "This function calls your `{name}`, which does not pass yet. Finish that exercise first.", name=helper
         )
-    if isinstance(value, float):
-        return f"{value:.7g}"
-    text = getattr(value, "__name__", None) or str(value)[:600]
-    return f"\n{text}" if "\n" in text else text
+        return _known("failing_helper", message)
+    if finding := relations.of_kind(found):
+        return _known(*finding, _comparison(found))
+    for mistake in found.exercise.mistakes:
+        if found.makes(mistake):
+            return Verdict("right" if mistake.accepted else "known mistake", tr(mistake.message), mistake.id)
+    return _nothing_returned(found) or _undeclared(found)
+
+
+def _nothing_returned(found: Examination) -> Verdict | None:
+    own = found.attempts[found.failed[0]]
+    if own.error or own.value is not None:
+        return None
+    if any(other.value is not None for other in found.attempts):
+        message = tr("On this input your function gives nothing back. Every path through it needs a `return`.")
+        return _known("no_return", message, inputs(found.exercise, own.arguments))
+    if own.printed:
+        message = tr(
+            "Your function prints its result but does not hand it back. `print` shows a value to you; "
+            "`return` gives it to the program."
+        )
+        return _known("prints", message)
+    return _known("no_return", tr("Your function gives nothing back. Its last line should start with `return`."))
+
+
+def _undeclared(found: Examination) -> Verdict:
+    """A failure that the exercise does not list: what is seen, and then where it comes from."""
+    own, mended = found.attempts[found.failed[0]], repair(found)
+    cause = _lesson_data(found) or (mended and (mended.kind, mended.message)) or _unused(found)
+    if error := own.error:
+        slip, message = explain(found.exercise, found.function, error)
+        seen = (
+            slip,
+            tr("Your function stopped with an error.")
+            if cause and (mended or not slip) and slip not in LESSONS
+            else message,
+        )
+        evidence = [own_line(found.function, error), f"{type(error).__name__}: {str(error)[:300]}", ""]
+        evidence.append(inputs(found.exercise, own.arguments))
+    else:
+        seen = (None if mended else relations.of_arguments(found)) or relations.of_results(found) or (None, "")
+        evidence = ["", _comparison(found)]
+    if mended and mended.line.split(":")[0] != evidence[0].split(":")[0]:
+        evidence.insert(0, mended.line)
+    slip = cause[0] if cause and cause[0] == "lesson_data" else seen[0] or (cause and cause[0])
+    message = " ".join(filter(None, [seen[1], cause and cause[1]]))
+    message = message or tr("Not right yet. This is the smallest input on which it fails; try it by hand.")
+    return Verdict("known mistake" if slip else "wrong", message, slip or None, "\n".join(evidence).strip())
+
+
+def _lesson_data(found: Examination) -> relations.Finding | None:
+    around = getattr(found.function, "__globals__", {})
+    if name := next((name for name in outer_names(found.function) if _is_data(around[name])), None):
+        message = tr(
+            "Your function uses `{name}`, which holds the lesson's own data. It must work from its arguments alone.",
+            name=name,
+        )
+        return "lesson_data", message
+    return None
+
+
+def _unused(found: Examination) -> relations.Finding | None:
+    if unused := unused_parameters(found.function):
+        return "unused", tr("Your function never uses the `{name}` that it is given.", name=unused[0])
+    return None
+
+
+def _is_data(value: Any) -> bool:
+    return not inspect.ismodule(value) and isinstance(getattr(value, "shape", None), tuple) and np.ndim(value) > 0
+
+
+def _comparison(found: Examination) -> str:
+    own, expected = found.attempts[found.failed[0]], found.expected[found.failed[0]]
+    results = [tr("Your function returned:"), shown(own.value), tr("Expected:"), shown(expected)]
+    return "\n".join([inputs(found.exercise, own.arguments), "", *results])
+
+
+def _failing_helper(found: Examination) -> str | None:
+    """The name of an earlier exercise that this function leans on, and that fails its own check."""
+    earlier = list(EXERCISES)[: list(EXERCISES).index(found.exercise.id)]
+    for name in outer_names(found.function):
+        helper = found.function.__globals__[name]
+        is_own = inspect.isfunction(helper) and helper.__globals__ is found.function.__globals__
+        if name in earlier and is_own and standing(EXERCISES[name], helper) == "wrong":
+            return name
+    return None

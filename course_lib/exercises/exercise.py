@@ -4,32 +4,19 @@ import ast
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
+from course_lib.exercises.comparing import same_numbers
+
 Function = Callable[..., Any]
+Random = np.random.Generator
+Same = Callable[[Any, Any], bool]
 
-
-def same_numbers(got: Any, expected: Any) -> bool:
-    """Equal but for rounding, whether held in lists, tuples or arrays. An expected `...` matches anything."""
-    if expected is ...:
-        return True
-    try:
-        if isinstance(expected, tuple):
-            return len(got) == len(expected) and all(map(same_numbers, got, expected))
-        got, expected = np.asarray(got, dtype=complex), np.asarray(expected, dtype=complex)  # `2J` is complex.
-    except (TypeError, ValueError, OverflowError):
-        return False
-    if got.shape != expected.shape and not got.size == expected.size == 1:
-        return False
-    # An answer that was rounded on purpose, to two decimals or more, is held to its last digit.
-    slack = next((0.51 / 10**n for n in range(2, 9) if np.array_equal(got, got.round(n))), 1e-9)
-    return bool(np.allclose(got, expected, rtol=1e-5, atol=slack))
-
-
-def is_numeric(value: Any) -> bool:
-    return value is not ... and same_numbers(value, value) and not np.iscomplexobj(value)
+SMALL = (3, 4, 5, 6, 7, 9, 12, 17, 30)
 
 
 @dataclass(frozen=True)
@@ -43,16 +30,28 @@ class Mistake:
     message: str
     function: Function
     accepted: bool = False  # Another convention rather than an error: it passes, with the message.
+    same: Same | None = None  # If not the exercise's own.
 
 
 @dataclass(frozen=True)
 class Exercise:
     solution: Function
-    probes: Sequence[tuple]  # Arguments to try, smallest first.
+    probes: Sequence[tuple]  # Arguments that a student can work through by hand, smallest first.
+    draw: Callable[[Random, int], tuple]  # Random arguments of a given size, of the kind that the lessons pass.
     hints: tuple[str, str]
     mistakes: Sequence[Mistake]
-    same: Callable[[Any, Any], bool] = same_numbers
+    sizes: Sequence[int] = SMALL  # Those that are drawn. They rise to the size of the lesson's own data.
+    same: Same = same_numbers
     call: Callable[..., Any] = lambda function, *arguments: function(*arguments)
+    effort: int = 0  # If one call is slow even on a probe: about how many microseconds it takes.
+    loops: bool = True  # Whether a loop is allowed.
+    twins: Sequence[str] = ()  # The library's functions that do this very job under another name.
+
+    @cached_property
+    def trials(self) -> list[tuple[int, tuple]]:
+        """Every input that a function is judged on, with its size. A probe's size is given as 0."""
+        random = np.random.default_rng(crc32(self.id.encode("utf-8")))
+        return [*((0, probe) for probe in self.probes), *((size, self.draw(random, size)) for size in self.sizes)]
 
     @property
     def id(self) -> str:

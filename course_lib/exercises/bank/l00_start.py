@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from course_lib.exercises.bank import draws
 from course_lib.exercises.exercise import Exercise, Mistake, floats
 from course_lib.inputs import Floats
 
@@ -14,6 +15,7 @@ EXERCISES = [
     Exercise(
         average,
         [(floats(3, 8),), (floats(1, 2, 7),), (floats(5, -2, 0.5, 9, 4),)],
+        lambda random, m: (draws.column(random, m) * draws.unit(m),),
         (
             "An average is a total divided by a count. The cells above show how to get each.",
             "`values.sum()` is the total, and `len(values)` is the count.",

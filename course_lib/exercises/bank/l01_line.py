@@ -1,12 +1,15 @@
 """Lesson 01: load, plot, predict."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from course_lib.exercises.exercise import Exercise, Function, Mistake, floats, same_numbers
+from course_lib.exercises.bank import draws
+from course_lib.exercises.comparing import same_numbers
+from course_lib.exercises.exercise import Exercise, Function, Mistake, Random, floats
 from course_lib.inputs import Floats
 
 
@@ -35,20 +38,32 @@ def _is_series(column: Any) -> bool:
 
 
 def _drawing(function: Function, x: Floats, y: Floats) -> tuple:
-    """What a function draws: x, y, whether the points are joined, and whether both axes have names."""
+    """What a function draws: x, y, whether the points are joined, whether both axes have names, and the right ones."""
     ax = Figure().add_axes((0, 0, 1, 1))
     function(ax, x, y)
     drawn = [*(dots.get_offsets() for dots in ax.collections), *(line.get_xydata() for line in ax.lines)]
     joined = any(line.get_linestyle() != "None" for line in ax.lines)
-    return (*np.concatenate([np.empty((0, 2)), *drawn]).T, joined, bool(ax.get_xlabel() and ax.get_ylabel()))
+    across, up = (bool(re.search(_TARGET, name, re.IGNORECASE)) for name in (ax.get_xlabel(), ax.get_ylabel()))
+    named = bool(ax.get_xlabel() and ax.get_ylabel())
+    return (*np.concatenate([np.empty((0, 2)), *drawn]).T, joined, named, up or not across)
 
+
+_TARGET = r"^y\b|salar|pay|wage|income|bonus|راتب|رواتب|مرتب|الأجر|أجور|الدخل"
 
 _TABLE = pd.DataFrame({"YearsExperience": [1.5, 3, 8], "Salary": [38e3, 60e3, 99e3], "Age": [24.0, 27, 35]})
+
+
+def _table(random: Random, m: int) -> tuple:
+    x, y = draws.examples(random, m)
+    table = pd.DataFrame({"Age": draws.column(random, m), "YearsExperience": x, "Salary": y})
+    return (table.iloc[random.permutation(m), random.permutation(3)],)
+
 
 EXERCISES = [
     Exercise(
         get_columns,
         [(_TABLE.iloc[:2, :2],), (_TABLE.loc[[2, 0, 1], ["Age", "Salary", "YearsExperience"]],)],
+        _table,
         (
             "Choose a column by its name in square brackets, then turn it into an array.",
             'The first line can be `x = table["YearsExperience"].to_numpy()`.',
@@ -73,10 +88,12 @@ EXERCISES = [
             ),
         ],
         same=_same_columns,
+        effort=200,
     ),
     Exercise(
         plot_data,
-        [(floats(1, 4), floats(9, 3)), (floats(2, 7, 5), floats(1, 0, 8))],
+        [(floats(2, 7, 5), floats(1, 0, 8))],
+        draws.examples,
         (
             "One call draws the points, and another names the axes. The example above makes both.",
             "Use `ax.scatter` with the two arrays, then `ax.set` with `xlabel` and `ylabel`.",
@@ -96,16 +113,24 @@ EXERCISES = [
                 lambda ax, x, y: (ax.plot(x, y), ax.set(xlabel="x", ylabel="y")),
             ),
             Mistake(
+                "names_swapped",
+                "The points are right, but the two names have changed places. The salary is on the upright axis.",
+                lambda ax, x, y: (ax.scatter(x, y), ax.set(xlabel="y", ylabel="x")),
+            ),
+            Mistake(
                 "no_names",
                 "The points are right, but a reader cannot tell what they measure. Name both axes.",
                 lambda ax, x, y: ax.scatter(x, y),
             ),
         ],
         call=_drawing,
+        sizes=(30,),
+        effort=15_000,
     ),
     Exercise(
         predict,
         [(floats(2, 5), 1, 3), (floats(1, 2, 4, 7), -2.5, 0.5), (floats(0, -3, 10.5), 7, -2)],
+        lambda random, m: (draws.column(random, m), *(draws.column(random, 2) * draws.unit(m)).tolist()),
         (
             "Write the model's formula as it stands. NumPy applies it to every item of `x`.",
             "Multiply `x` by the slope, then add the intercept.",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from course_lib.exercises.bank import draws
 from course_lib.exercises.exercise import Exercise, Mistake, floats
 from course_lib.inputs import Floats
 
@@ -117,6 +118,7 @@ EXERCISES = [
     Exercise(
         errors,
         LINES,
+        draws.line,
         (
             "An error is a prediction minus the true value. You wrote the prediction in lesson 01.",
             "Compute `theta_0 + theta_1 * x`, and subtract `y` from it.",
@@ -153,6 +155,7 @@ EXERCISES = [
     Exercise(
         cost,
         LINES,
+        draws.line,
         (
             "Each time round the loop, deal with one example: predict, subtract, square, and add to the total.",
             "Inside the loop, add `(prediction - y[i]) ** 2` to `total`. After the loop, divide by `(2 * m)`.",
@@ -162,15 +165,19 @@ EXERCISES = [
     Exercise(
         fast_cost,
         LINES,
+        draws.line,
         (
             "Get all the errors as one array. Squaring an array squares each item.",
             "`.mean()` does both the Σ and the division by m. Only the ½ is left.",
         ),
         _COST_MISTAKES,
+        loops=False,
+        twins=["cost"],
     ),
     Exercise(
         typical_miss,
         [(8.0,), (11.5,), (0.3,)],
+        lambda random, _: (10 ** random.uniform(-4, 10),),
         (
             "Undo what J did to the errors, last step first.",
             "Undo the ½ by doubling, and then undo the square with `np.sqrt`.",

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from course_lib.exercises.bank import draws
 from course_lib.exercises.bank.l02_cost import BROADCAST, LINES, SWAPPED, cost, errors
-from course_lib.exercises.exercise import Exercise, Function, Mistake
+from course_lib.exercises.exercise import Exercise, Function, Mistake, Random
 from course_lib.inputs import Floats
 
 
@@ -103,10 +104,20 @@ _STEP_MISTAKES = [
 ]
 _ORDER = "The two values are right, but in the wrong order. θ₀ comes first, everywhere in this course."
 
+
+def _curve(random: Random, _: int) -> tuple:
+    return [square, cube, np.sin][random.integers(3)], random.uniform(-4, 4), 10 ** random.uniform(-3, 0)
+
+
+def _descent(random: Random, iterations: int) -> tuple:
+    return *draws.line(random, min(iterations + 1, 30)), random.uniform(0.001, 0.01), iterations
+
+
 EXERCISES = [
     Exercise(
         measure_slope,
         [(square, 3.0, 0.5), (cube, 2.0, 0.25), (cube, -1.5, 0.001)],
+        _curve,
         (
             "`f` is a function, so you can call it: `f(a + nudge)` is the height a little to the right.",
             "Subtract the height on the left from the height on the right. The two places are `2 * nudge` apart.",
@@ -148,6 +159,7 @@ EXERCISES = [
     Exercise(
         gradient,
         LINES,
+        draws.line,
         (
             "Start from the array of errors, as in lesson 02. Both slopes are means.",
             "The first is the mean of the errors. For the second, multiply the errors by `x` before taking the mean.",
@@ -209,6 +221,7 @@ EXERCISES = [
     Exercise(
         step,
         [(*line, alpha) for line, alpha in zip(LINES, (0.1, 0.01, 0.05), strict=True)],
+        lambda random, m: (*draws.line(random, m), 10 ** random.uniform(-3, 0)),
         (
             "Call `gradient` once, and keep both of its results. Then apply the update rule to each parameter.",
             "After `slope_0, slope_1 = gradient(x, y, theta_0, theta_1)`, the new θ₀ is `theta_0 - alpha * slope_0`.",
@@ -226,6 +239,7 @@ EXERCISES = [
     Exercise(
         descend,
         [(*LINES[0], 0.1, 1), (*LINES[1], 0.01, 2), (*LINES[2], 0.05, 6)],
+        _descent,
         (
             "Each time round the loop, replace both parameters with what `step` returns, and add the new cost to "
             "the list.",
@@ -260,5 +274,8 @@ EXERCISES = [
                 lambda *a: (*descend(*a)[:2], ...),
             ),
         ],
+        sizes=(3, 4, 7, 12, 30, 1500),
+        twins=["gradient_descent"],
+        effort=50,
     ),
 ]

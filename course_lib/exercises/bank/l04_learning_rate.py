@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from course_lib.exercises.exercise import Exercise, Mistake, floats
+from course_lib.exercises.bank import draws
+from course_lib.exercises.exercise import Exercise, Mistake, Random, floats
 from course_lib.inputs import Floats
 
 
@@ -35,6 +36,14 @@ _SAMPLE = (
 )
 _ORDER = "The two values are right, but in the wrong order. θ₀ comes first, everywhere in this course."
 
+
+def _near_flat(random: Random, _: int) -> tuple:
+    """Each slope is well or barely inside the tolerance, or barely or well outside it."""
+    tolerance = 10 ** random.uniform(-4, 2)
+    sizes = random.choice([0.01, 0.6, 0.99, 0.999, 1.001, 1.5, 30], 2) * random.choice([-1, 1], 2)
+    return *(sizes * tolerance).tolist(), tolerance
+
+
 EXERCISES = [
     Exercise(
         should_stop,
@@ -48,6 +57,7 @@ EXERCISES = [
             (-7.0, 8.0, 10.0),
             (0.02, 0.03, 0.01),
         ],
+        _near_flat,
         (
             "A slope of `-200` is steep too. `abs` gives a number's size without its sign.",
             "`abs(slope_0) < tolerance` is half of the answer. Join it to the other half with `and`.",
@@ -82,10 +92,12 @@ EXERCISES = [
                 lambda a, b, tolerance: a and b < tolerance,
             ),
         ],
+        sizes=[2] * 150,
     ),
     Exercise(
         standardize,
         [(x,) for x in _XS],
+        lambda random, m: (draws.column(random, m) * max(draws.unit(m), 0.1),),
         (
             "`x.mean()` and `x.std()` give the two numbers that you need.",
             "Subtract first, inside brackets, and then divide.",
@@ -117,6 +129,7 @@ EXERCISES = [
     Exercise(
         original_units,
         [(x, theta_0, theta_1) for x, theta_0, theta_1 in zip(_XS, (7.0, 8.0, 3.5), (3.0, 4.2, -1.1), strict=True)],
+        lambda random, m: (draws.column(random, m), *draws.line(random, m)[2:]),
         (
             "Find the slope first. θ₁ is the rise for one standard deviation of x: what is the rise for one year?",
             "The slope is `theta_1 / x.std()`. θ₀ is the height at the mean of x, so walk back from there to zero.",
@@ -156,6 +169,7 @@ EXERCISES = [
     Exercise(
         least_squares,
         list(zip(_XS, _YS, strict=True)),
+        draws.examples,
         (
             "Start with two arrays: how far each x is from its mean, and how far each y is from its mean.",
             "With those as `dx` and `dy`, the slope is `(dx * dy).sum()` divided by `(dx**2).sum()`.",

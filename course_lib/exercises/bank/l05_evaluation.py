@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from course_lib.exercises.exercise import Exercise, Mistake, floats
+from course_lib.exercises.bank import draws
+from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
 from course_lib.inputs import Floats
 from course_lib.regression import least_squares
 
@@ -31,10 +32,28 @@ def matrix_gradient(X: Floats, y: Floats, theta: Floats) -> Floats:
 
 _X, _Y = floats(1, 2, 4, 7, 8, 11), floats(3, 4, 12, 13, 21, 20)
 
+
+def _predicted(random: Random, m: int) -> tuple:
+    """From close predictions to ones that are worse than the mean."""
+    y = draws.examples(random, m)[1]
+    return y, y + random.normal(0.3, 1, m) * y.std() * random.uniform(0.1, 2)
+
+
+def _split(random: Random, m: int) -> tuple:
+    x, y = draws.examples(random, m + m // 2 + 1)
+    return x[:m], y[:m], x[m:], y[m:]
+
+
+def _features(random: Random, m: int) -> tuple:
+    X = draws.points(random, m)
+    return X, draws.column(random, m), draws.column(random, X.shape[1])
+
+
 EXERCISES = [
     Exercise(
         residuals,
         [(_X[:3], _Y[:3]), (_X, _Y)],
+        draws.examples,
         (
             "`line.theta_0` and `line.theta_1` are the best line's parameters. Predict with them first.",
             "Subtract the predictions from `y`, with the whole prediction in brackets.",
@@ -65,6 +84,7 @@ EXERCISES = [
     Exercise(
         r_squared,
         [(floats(2, 6), floats(3, 4)), (_Y, 2 * _X), (_Y[:4], floats(15, 1, 2, 4))],
+        _predicted,
         (
             "You need two sums of squares: one of the misses of the predictions, and one of the misses of `y.mean()`.",
             "Divide the first sum by the second, and subtract the result from 1.",
@@ -106,6 +126,7 @@ EXERCISES = [
     Exercise(
         held_out_miss,
         [(_X[:2], _Y[:2], _X[2:4], _Y[2:4]), (_X[3:], _Y[3:], _X[:3], _Y[:3])],
+        _split,
         (
             "The training arrays appear only in the call to `least_squares`. After that, use only the test arrays.",
             "Predict at `x_test`, subtract `y_test`, then square, average and take the square root.",
@@ -140,6 +161,7 @@ EXERCISES = [
             (floats([1, 1], [1, 3]), floats(2, 4), floats(1, 2)),
             (floats([1, 1, 5], [1, 2, -1], [1, 4, 0], [1, 7, 2]), _Y[:4], floats(1, 3, -0.5)),
         ],
+        _features,
         (
             "First the errors: `X @ theta` gives all the predictions at once.",
             "`X.T @ misses` multiplies each column of X by the errors and adds up. Then divide by the number of rows.",
@@ -169,5 +191,6 @@ EXERCISES = [
                 lambda X, y, t: matrix_gradient(X, y, t) * len(y) / len(t),
             ),
         ],
+        sizes=(*SMALL, 240),
     ),
 ]

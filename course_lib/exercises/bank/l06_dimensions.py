@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from course_lib.exercises.exercise import Exercise, Mistake, floats
+from course_lib.exercises.bank import draws
+from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
 from course_lib.inputs import Floats
 
 
@@ -22,10 +23,17 @@ def project(X: Floats, direction: Floats) -> Floats:
 _POINTS = floats([1, 2, 0], [4, 6, 1], [-2, 0.5, 3], [7, 1, -1])
 _NO_ROOT = "That is the squared distance. Pythagoras has one more step."
 
+
+def _points_and_one(random: Random, m: int) -> tuple:
+    X = draws.points(random, m + 1, 1000 if m == 500 else 0)
+    return X[1:], X[0]
+
+
 EXERCISES = [
     Exercise(
         distance,
         [(floats(1, 2), floats(4, 6)), (_POINTS[2], _POINTS[3]), (floats(1, 0, 2, 5, 3), floats(2, 2, -1, 0, 3))],
+        lambda random, D: tuple(draws.points(random, 2, D) * draws.unit(D)),
         (
             "`a - b` holds the difference along every axis at once.",
             "Square that array, add it up with `.sum()`, and take `np.sqrt` of the total.",
@@ -54,10 +62,12 @@ EXERCISES = [
                 lambda a, b: np.abs(a - b),
             ),
         ],
+        sizes=(*SMALL, 1000),
     ),
     Exercise(
         distances_from,
         [(_POINTS[:3, :2], floats(1, 1)), (_POINTS, floats(2, -1, 0.5))],
+        _points_and_one,
         (
             "`X - point` subtracts the point from every row.",
             "It is the same formula as before, with `.sum(axis=1)` to add along each row.",
@@ -80,10 +90,12 @@ EXERCISES = [
                 lambda X, p: distances_from(X, 0 * p),
             ),
         ],
+        sizes=(*SMALL, 500),
     ),
     Exercise(
         project,
         [(_POINTS[:3, :2], floats(3, 4)), (_POINTS, floats(1, -2, 0.5))],
+        _points_and_one,
         (
             "First shrink or stretch `direction` to length 1. Its length is its distance from the origin.",
             "Divide `direction` by `np.sqrt((direction**2).sum())`, and multiply X by the result with `@`.",
@@ -115,5 +127,6 @@ EXERCISES = [
                 lambda X, direction: X @ direction / len(direction),
             ),
         ],
+        sizes=(*SMALL, 1000),
     ),
 ]

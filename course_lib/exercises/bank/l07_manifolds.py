@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.exercise import Exercise, Mistake, floats, is_numeric, same_numbers
+from course_lib.exercises.bank import draws
+from course_lib.exercises.comparing import is_numeric, same_numbers
+from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
 from course_lib.geometry import principal_axes
 from course_lib.inputs import Floats
 
@@ -27,7 +29,8 @@ def _same_rows(got: Any, expected: Floats) -> bool:
     """In any order."""
     if not is_numeric(got) or np.shape(got) != expected.shape or expected.ndim != 2:
         return same_numbers(got, expected)
-    return same_numbers(sorted(np.asarray(got).tolist()), sorted(expected.tolist()))
+    got = np.real(got).astype(float)
+    return same_numbers(got[np.lexsort(got.T)], expected[np.lexsort(expected.T)])
 
 
 def _by_squares(X: Floats, centre: Floats, radius: float) -> Floats:
@@ -38,10 +41,20 @@ _CLOUD = (
     np.random.default_rng(7).normal(size=(12, 3)).round(1) * [3, 2, 0.5] @ floats([1, 1, 0], [0, 1, 1], [1, 0, 1]) + 2
 )
 
+
+def _ball(random: Random, m: int) -> tuple:
+    """Points, and a ball whose edge passes just beyond one of them, or just short of it."""
+    X = draws.cloud(random, m)
+    centre = X[random.integers(m)] * random.choice([1, 1.01])
+    edge = np.sort(np.linalg.norm(X - centre, axis=1))[random.integers(1, m)]
+    return X, centre, edge * random.choice([0.999, 1.001])
+
+
 EXERCISES = [
     Exercise(
         roll_up,
         [(floats(5, 8), floats(1, 20)), (floats(6, 9.5, 12, 14), floats(0, 3, 7.5, 11))],
+        lambda random, m: (random.uniform(-5, 15, m), draws.column(random, m)),
         (
             "Make three arrays, one for each coordinate. `np.cos` and `np.sin` work on whole arrays.",
             "Pass the three arrays to `np.column_stack`, in a list.",
@@ -64,10 +77,12 @@ EXERCISES = [
             ),
             Mistake("sine_first", "The sine and the cosine have changed places.", lambda t, h: roll_up(t, h)[:, ::-1]),
         ],
+        sizes=(*SMALL, 20_000),
     ),
     Exercise(
         patch,
         [(floats([1, 1], [2, 3], [6, 5]), floats(2, 1), 2.5), (_CLOUD, _CLOUD[0], 4.2)],
+        _ball,
         (
             "Compute the distance of every row from `centre`, as in lesson 06.",
             "`distances < radius` is an array of True and False. Put it in square brackets after `X`.",
@@ -91,10 +106,12 @@ EXERCISES = [
             ),
         ],
         same=_same_rows,
+        sizes=(*SMALL, 300, 20_000),
     ),
     Exercise(
         thickness,
         [(_CLOUD[:5],), (_CLOUD,)],
+        lambda random, m: (draws.points(random, m + 2, 3) @ draws.points(random, 3, 3),),
         (
             "`principal_axes` returns two things. You need the second, the spreads.",
             "Divide the smallest spread by the largest.",
@@ -121,5 +138,6 @@ EXERCISES = [
                 lambda p: p.std(axis=0).min() / p.std(axis=0).max(),
             ),
         ],
+        sizes=(*SMALL, 5000),
     ),
 ]

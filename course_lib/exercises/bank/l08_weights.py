@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.exercise import Exercise, Function, Mistake, floats, is_numeric, same_numbers
+from course_lib.exercises.bank import draws
+from course_lib.exercises.comparing import is_numeric, same_numbers
+from course_lib.exercises.exercise import SMALL, Exercise, Function, Mistake, Random, floats
 from course_lib.inputs import Floats, Indices
 
 
@@ -60,10 +62,22 @@ def _unregularized(point: Floats, nearby: Floats) -> Any:
 POINTS = floats([1, 2, 0], [4, 6, 1], [-2, 0.5, 3], [7, 1, -1], [2, 2.5, 1], [5, 3, 4.5], [0, -3, 1])
 _DIAGONAL = "The amount added to C is off. Add 0.001 times the trace of C, and add it to the diagonal only."
 
+
+def _mix(random: Random, k: int) -> tuple:
+    weights = random.normal(size=k)
+    return draws.points(random, k), weights + (1 - weights.sum()) / k
+
+
+def _patch(random: Random, k: int) -> tuple:
+    X = draws.points(random, k + 1, 64 if k == 17 else 0) * draws.unit(k)
+    return X[0], X[1:]
+
+
 EXERCISES = [
     Exercise(
         find_neighbors,
         [(floats([0, 0], [1, 0], [5, 1], [7, 4]), 2), (POINTS, 3), (POINTS[:, :2], 1)],
+        lambda random, m: (draws.cloud(random, m), min(m // 2, 12)),
         (
             "`np.argsort(distances)` lists the row numbers from nearest to farthest. Which point is nearest of all?",
             "Skip the first of them and keep the next k: `[1 : k + 1]`.",
@@ -103,10 +117,14 @@ EXERCISES = [
             ),
         ],
         same=_same_neighbors,
+        sizes=(*SMALL, 100, 1000),
+        twins=["nearest_neighbors"],
+        effort=50,
     ),
     Exercise(
         rebuild,
         [(floats([0, 1], [4, 3]), floats(0.75, 0.25)), (POINTS[:4], floats(0.5, -0.2, 0.3, 0.4))],
+        _mix,
         (
             "Multiply each row of `nearby` by its weight, and add the rows together.",
             "One matrix product does it. The weights go on the left of `@`.",
@@ -136,6 +154,7 @@ EXERCISES = [
     Exercise(
         find_weights,
         [(floats(1, 2), floats([0, 1], [4, 3])), (POINTS[4], POINTS[:3]), (POINTS[0], POINTS[1:6])],
+        _patch,
         (
             "Follow the five steps above, one line for each. `np.eye(k)` has ones on its diagonal and zeros elsewhere.",
             "After `Z = nearby - point` and `C = Z @ Z.T`, add `0.001 * np.trace(C) * np.eye(k)` to C, and solve "
@@ -165,5 +184,6 @@ EXERCISES = [
                 lambda *a: find_weights(*a) / np.linalg.norm(find_weights(*a)),
             ),
         ],
+        twins=["reconstruction_weights"],
     ),
 ]

@@ -1,11 +1,15 @@
 """Lesson 09: the matrix M, its eigenvectors, and the whole of LLE."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from course_lib.exercises.bank import draws
 from course_lib.exercises.bank.l08_weights import POINTS, find_neighbors, find_weights
-from course_lib.exercises.exercise import Exercise, Mistake, floats, is_numeric, same_numbers
+from course_lib.exercises.comparing import is_numeric, same_numbers
+from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
 from course_lib.inputs import Floats, Indices
 
 
@@ -27,18 +31,24 @@ def my_lle(X: Floats, k: int, d: int) -> Floats:
     return embed(build_M(W), d)
 
 
-def same_embedding(got: Any, expected: Floats) -> bool:
-    """Equal up to a turn, a mirror and one overall scale, none of which changes YYᵀ but for its size."""
-    if not is_numeric(got):
+def _same_columns(got: Any, expected: Floats) -> bool:
+    """Equal but for the sign of each column, which no eigenvector fixes."""
+    got = np.reshape(got, (-1, 1)) if is_numeric(got) and np.ndim(got) == 1 else got
+    if not is_numeric(got) or np.shape(got) != expected.shape:
         return False
-    got = np.asarray(got, dtype=float)
-    got = got[:, None] if got.ndim == 1 else got
-    if got.shape != expected.shape or not got.any():
-        return False
-    if got.shape[0] < got.shape[1]:  # Points in columns: only a mistake looks like this.
-        return same_numbers(np.abs(got), np.abs(expected))
-    first, second = (Y @ Y.T / np.sum(Y**2) for Y in (got, expected))
-    return bool(np.allclose(first, second, rtol=0, atol=2e-4))
+    got = np.real(got).astype(float)
+    signs = np.sign((got * expected).sum(axis=0))
+    # Where two eigenvalues lie close, two right methods differ by more than their last digits.
+    return bool(np.abs(got * signs - expected).max(initial=0) < 1e-6)
+
+
+def _same_picture(got: Any, expected: Floats) -> bool:
+    """Equal after a turn or a mirror, and one overall scale."""
+    if not is_numeric(got) or np.shape(got) != expected.shape or not np.any(got):
+        return _same_columns(got, expected)
+    got = np.real(got) * np.linalg.norm(expected) / np.linalg.norm(got)
+    left, _, right = np.linalg.svd(got.T @ expected)
+    return _same_columns(got @ left @ right, expected)
 
 
 def _W(X: Floats, neighbors: Indices) -> Floats:
@@ -60,6 +70,14 @@ _CLOUD = np.random.default_rng(3).normal(size=(14, 4)).round(1)
 
 _EMBEDDING_MISTAKES = [
     Mistake(
+        "turned",
+        "Right. Your picture is the course's, turned or resized, which is as good an answer. The next lessons compare "
+        "columns one by one, so they will use the course's.",
+        lambda M, d: 2 * embed(M, d),
+        accepted=True,
+        same=_same_picture,
+    ),
+    Mistake(
         "constant",
         "Your first coordinate is the same for every point. The eigenvector of eigenvalue 0 must be dropped.",
         lambda M, d: _vectors(M)[:, :d],
@@ -73,6 +91,7 @@ _EMBEDDING_MISTAKES = [
         "largest",
         "You take the largest eigenvalues, as PCA does. Here an eigenvalue is a cost, so we want the smallest.",
         lambda M, d: _vectors(M)[:, -d:],
+        same=_same_picture,
     ),
     Mistake(
         "rows",
@@ -96,10 +115,28 @@ _EMBEDDING_MISTAKES = [
     ),
 ]
 
+
+def _weights(random: Random, m: int) -> tuple:
+    W = np.zeros((m, m))
+    for i, row in enumerate(random.normal(size=(m, min(m - 1, 12)))):
+        W[i, (i + 1 + random.choice(m - 1, len(row), replace=False)) % m] = row + (1 - row.sum()) / len(row)
+    return (W,)
+
+
+def _task(random: Random, m: int) -> tuple:
+    """X, k and d. With over half of a few points as neighbours, they cannot split into groups."""
+    return draws.points(random, m + 2, 3), min(m // 2 + 2, 12), int(random.integers(1, 4))
+
+
+def _matrix(random: Random, m: int) -> tuple:
+    return build_M(*_weights(random, m + 2)), int(random.integers(1, 4))
+
+
 EXERCISES = [
     Exercise(
         build_M,
         [(_SMALL,), (_W(POINTS, find_neighbors(POINTS, 3)),)],
+        _weights,
         (
             "`np.eye(len(W))` is the identity matrix I. Give I − W a name of its own.",
             "With `A` for I − W, multiply `A.T` by `A`, in that order.",
@@ -129,21 +166,26 @@ EXERCISES = [
                 lambda W: np.eye(len(W)) - W,
             ),
         ],
+        sizes=(*SMALL, 1000),
+        same=partial(same_numbers, share=1e-10),
     ),
     Exercise(
         embed,
         [(_M(POINTS[:5], 2), 1), (_M(POINTS, 3), 2), (_M(_CLOUD, 4), 3)],
+        _matrix,
         (
             "`np.linalg.eigh(M)` returns the eigenvalues, smallest first, and a matrix with one eigenvector in "
             "each column.",
             "Keep every row, skip column 0, and take the next d columns.",
         ),
         _EMBEDDING_MISTAKES,
-        same=same_embedding,
+        same=_same_columns,
+        sizes=(*SMALL, 400),
     ),
     Exercise(
         my_lle,
         [(POINTS[:5], 2, 1), (POINTS, 3, 2), (_CLOUD, 4, 2)],
+        _task,
         (
             "Point i's neighbours are the rows `X[neighbors[i]]`. Their weights go in row i of W, in those same "
             "columns.",
@@ -151,10 +193,7 @@ EXERCISES = [
             "`build_M` and `embed`.",
         ),
         [
-            *(
-                Mistake(m.id, m.message, lambda X, k, d, wrong=m.function: wrong(_M(X, k), d))
-                for m in _EMBEDDING_MISTAKES
-            ),
+            *(replace(m, function=lambda X, k, d, wrong=m.function: wrong(_M(X, k), d)) for m in _EMBEDDING_MISTAKES),
             Mistake(
                 "columns",
                 "Point i's weights are stored in column i of W. They belong in row i.",
@@ -166,6 +205,9 @@ EXERCISES = [
                 lambda X, k, d: embed(_W(X, find_neighbors(X, k)), d),
             ),
         ],
-        same=same_embedding,
+        same=_same_columns,
+        sizes=(4, 7, 12, 30, 250),
+        twins=["locally_linear_embedding"],
+        effort=500,
     ),
 ]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from course_lib.exercises.bank import draws
 from course_lib.exercises.bank.l08_weights import POINTS, find_weights
-from course_lib.exercises.exercise import Exercise, Mistake, floats
+from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
 from course_lib.inputs import Floats
 from course_lib.regression import fit_features, r_squared
 
@@ -39,10 +40,23 @@ def _predictions(X: Floats, y: Floats, X_test: Floats) -> Floats:
 _Y = floats([0, 1], [3, 2], [-1, 4], [5, 0], [1, 1.5], [4, 4], [-2, -1])
 _TARGET = floats(3, 9, 1, 14, 4, 12, -2)
 
+
+def _new_point(random: Random, m: int) -> tuple:
+    X = draws.points(random, m + 1, 64 if m > 30 else 0)
+    return X[0], X[1:], draws.points(random, m, X.shape[1] + 1 if m <= 30 else 10), min(m - 1, 12)
+
+
+def _split(random: Random, m: int) -> tuple:
+    X = draws.points(random, m + 8 + m // 3, 64 if m > 30 else 0)
+    y = X @ random.normal(size=X.shape[1]) + 3 * draws.column(random, len(X))
+    return X[: m + 5], y[: m + 5], X[m + 5 :], y[m + 5 :]
+
+
 EXERCISES = [
     Exercise(
         flatten,
         [(np.arange(12.0).reshape(2, 2, 3),), (np.arange(48.0).reshape(3, 4, 4) % 7,)],
+        lambda random, m: (random.normal(size=(m, *((32, 32) if m > 30 else random.integers(2, 6, 2)))),),
         (
             "`reshape` keeps the numbers and changes the shape. You want one row for each image.",
             "Ask for `len(images)` rows. A size of `-1` tells NumPy to work out the other one.",
@@ -62,10 +76,12 @@ EXERCISES = [
                 lambda images: images.reshape(-1, images.shape[2]),
             ),
         ],
+        sizes=(*SMALL, 180),
     ),
     Exercise(
         place,
         [(floats(1.5, 2, 1), POINTS[:4], _Y[:4], 2), (floats(3, 3, 2), POINTS, _Y, 4)],
+        _new_point,
         (
             "Find the k rows of X nearest to the point, and their weights. Then apply those weights to the same "
             "rows of Y.",
@@ -89,6 +105,7 @@ EXERCISES = [
                 lambda p, X, Y, k: Y[_by_rank(p, X)[:k]].mean(axis=0),
             ),
         ],
+        sizes=(*SMALL, 1347),
     ),
     Exercise(
         held_out_score,
@@ -96,6 +113,7 @@ EXERCISES = [
             (POINTS[:3, :1], _TARGET[:3], POINTS[3:6, :1], _TARGET[3:6]),
             (POINTS[3:, :2], _TARGET[3:], POINTS[:3, :2], _TARGET[:3]),
         ],
+        _split,
         (
             "Fit on the training arrays only. `theta[0]` is the intercept, and `theta[1:]` holds one slope for "
             "each column.",
@@ -123,5 +141,7 @@ EXERCISES = [
                 lambda X, y, Xt, yt: r_squared(_predictions(X, y, Xt), yt),
             ),
         ],
+        sizes=(*SMALL, 1347),
+        effort=200,
     ),
 ]
