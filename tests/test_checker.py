@@ -224,6 +224,12 @@ def test_the_first_printed_lines_are_shown_as_text_and_a_lent_function_is_silent
     assert capsys.readouterr().out == "Using your own average.\n"
 
 
+def test_fetching_an_earlier_answer_inside_a_loop_passes(copied):
+    check("step", copied("step"))
+    body = DESCENT.format("a, b = answer('step')(x, y, a, b, r)")
+    assert check("descend", typed("x, y, a, b, r, n", body, answer=answer)).passed
+
+
 def test_the_courses_own_work_is_no_pass():
     for name, function in [
         ("thickness", answer("thickness")),
@@ -265,6 +271,14 @@ LABELS = "ax.plot(x, y, 'o')\nax.set_xlabel('{}')\nax.set_ylabel('{}')"
             "Z.T @ Z",
         ),
         ("build_M", "W", "A = np.eye(len(W)) - W\nreturn (A.T @ A).round(8)", "rounded", "print"),
+        ("mismatch", "a, b", "return min(abs((a - b).max()), abs((a + b).max()))", "step_order", "one more place"),
+        (
+            "project",
+            "X, direction",
+            "unit = direction / max(direction)**3 + 1\nreturn X @ unit",
+            "line",
+            "in `direction /",
+        ),
         ("count_jumps", "n, t", COUNT.format(3.14), None, "Right"),
         ("count_jumps", "n, t", COUNT.format(4), "name", "np.pi"),
         ("best_k", "ks, a, b", "return ks[(a * b).argmax()]", "one_score", "weaker"),

@@ -3,7 +3,8 @@
 import inspect
 import sys
 from contextlib import redirect_stdout, suppress
-from functools import wraps
+from functools import lru_cache, wraps
+from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
@@ -24,18 +25,30 @@ _passed: dict[str, Function] = {}
 
 def answer(name: str) -> Function:
     """The student's function for an exercise if it has passed, in any lesson, and otherwise the course's."""
-    exercise, standings = find(name), []
-    for own in filter(None, (_passed.get(name), _loaded(name))):
-        standings.append(standing(exercise, own))
-        if standings[-1] == "right":  # Another convention has passed too, but would not give the lesson's numbers.
-            print(directed(tr("Using your own {name}.", name=name)))
-            return _lent(exercise, own)
-    print(directed(tr("Using the course's {name}.", name=name)))
-    if set(standings) == {"wrong"}:
+    path = stored(f"{find(name).id}.py")
+    function, is_own, has_lapsed = _chosen(name, _passed.get(name), path, path and path.read_bytes())
+    print(directed(tr("Using your own {name}.", name=name) if is_own else tr("Using the course's {name}.", name=name)))
+    if has_lapsed:
         lesson = next(lesson.number for lesson in lessons("en") if name in lesson.exercises)
         message = later("Your own {name} no longer passes. Run its check again in lesson {lesson} to see why.")
         print(directed(tr(message, name=name, lesson=lesson)))
-    return exercise.solution
+    return function
+
+
+@lru_cache(maxsize=100)  # A student may call `answer` inside a loop.
+def _chosen(name: str, passed: Function | None, path: Path | None, text: bytes | None) -> tuple[Function, bool, bool]:
+    """The function, whether it is the student's, and whether theirs once passed and now fails."""
+    exercise, standings = find(name), []
+    for own in filter(None, (passed, _loaded(name, path, text) if path and text else None)):
+        standings.append(standing(exercise, own))
+        if standings[-1] == "right":  # Another convention has passed too, but would not give the lesson's numbers.
+            return _lent(exercise, own), True, False
+    return exercise.solution, False, set(standings) == {"wrong"}
+
+
+def judge_afresh() -> None:
+    """A checked cell may have redefined a helper of any function that passed before."""
+    _chosen.cache_clear()
 
 
 def remember(name: str, function: Function) -> bool:
@@ -66,11 +79,10 @@ def _lent(exercise: Exercise, function: Function) -> Function:
     return converted
 
 
-def _loaded(name: str) -> Function | None:
+def _loaded(name: str, path: Path, text: bytes) -> Function | None:
     names: dict[str, Any] = {"__name__": "__main__"}
-    if path := stored(f"{name}.py"):
-        with suppress(Exception):  # If an edit by hand has broken it, the course's function stands in.
-            exec(compile(path.read_bytes(), path, "exec"), names)
+    with suppress(Exception):  # If an edit by hand has broken it, the course's function stands in.
+        exec(compile(text, path, "exec"), names)
     return names.get(name)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from course_lib.cards import card, folded, listing, paragraph
-from course_lib.exercises.answers import remember
+from course_lib.exercises.answers import judge_afresh, remember
 from course_lib.exercises.bank import find
 from course_lib.exercises.diagnosis import Outcome, judge
 from course_lib.language import tr
@@ -33,6 +33,7 @@ class Result:
 def check(name: str, function: Any) -> Result:
     """Try a function on several inputs. Whatever is wrong with it, this does not raise."""
     exercise = find(name)
+    judge_afresh()
     verdict = judge(exercise, function)
     message = verdict.message
     solution = listing(exercise.solution_text())

@@ -7,11 +7,12 @@ from typing import Any, Literal
 import numpy as np
 
 from course_lib.exercises import relations
+from course_lib.exercises.attempt import attempt
 from course_lib.exercises.bank import EXERCISES
 from course_lib.exercises.crashes import LESSONS, explain, own_line
 from course_lib.exercises.evidence import first_lines, inputs, shown
 from course_lib.exercises.examination import Examination, examine
-from course_lib.exercises.exercise import Exercise, Function
+from course_lib.exercises.exercise import Exercise, Function, Mistake
 from course_lib.exercises.repair import repair
 from course_lib.exercises.source import is_blank, outer_names, unused_parameters
 from course_lib.exercises.watch import TooSlow
@@ -103,8 +104,18 @@ def _failure(found: Examination) -> Verdict:
         return _known(*finding, _comparison(found))
     for mistake in found.exercise.mistakes:
         if found.makes(mistake):
-            return Verdict("right" if mistake.accepted else "known mistake", tr(mistake.message), mistake.id)
+            if mistake.accepted:
+                return Verdict("right", tr(mistake.message), mistake.id)
+            if _is_vague(found.exercise, mistake) and (mended := repair(found)):
+                return _known(mistake.id, f"{tr(mistake.message)} {mended.message}", mended.line)
+            return _known(mistake.id, tr(mistake.message))
     return _nothing_returned(found) or _undeclared(found)
+
+
+def _is_vague(exercise: Exercise, mistake: Mistake) -> bool:
+    """Whether the mistake leaves a part of the result open, so that many slips can look like it."""
+    value = attempt(exercise, mistake.function, exercise.probes[-1], watched=False).value
+    return any(part is ... for part in (value if isinstance(value, tuple) else [value]))
 
 
 def _nothing_returned(found: Examination) -> Verdict | None:

@@ -6,6 +6,7 @@ On a student's function, one that makes it right shows where the slip is. On a s
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
@@ -64,17 +65,22 @@ class Edit:
 
     def applied(self, around: dict[str, Any]) -> Function | None:
         """The changed function, among the names `around` the original. None if it is no longer Python."""
-        old, names = self.old, dict(around)
+        names = dict(around)
+        with self.in_place(), suppress(Exception):
+            exec(compile(ast.Module([self.tree], []), "<edit>", "exec"), names)
+            return names[self.tree.name]
+        return None
+
+    @contextmanager
+    def in_place(self) -> Iterator[None]:
+        old = self.old
+        for node in self.new if isinstance(self.new, list) else [self.new]:
+            ast.fix_missing_locations(node)
         self._put(self.new)
         try:
-            for node in self.new if isinstance(self.new, list) else [self.new]:
-                ast.fix_missing_locations(node)
-            exec(compile(ast.Module([self.tree], []), "<edit>", "exec"), names)
-        except Exception:
-            return None
+            yield
         finally:
             self._put(old)
-        return names[self.tree.name]
 
     def _put(self, node: Any) -> None:
         if isinstance(self.key, int):
@@ -115,6 +121,22 @@ def edits(tree: ast.FunctionDef, model: ast.FunctionDef) -> Iterator[Edit]:
         yield Edit("name", tree, holder, key, piece)
 
 
+def rewritten_lines(tree: ast.FunctionDef, model: ast.FunctionDef) -> Iterator[Edit]:
+    """Each line's whole value, replaced by that of the solution's line for the same variable.
+
+    The new value must use every variable that the old one did. Otherwise it could hide a slip in an earlier line.
+    """
+    lines = [line for line in ast.walk(tree) if isinstance(line, ast.Assign | ast.AugAssign | ast.Return)]
+    variables = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    variables -= {parameter.arg for parameter in tree.args.args}
+    others = [line for line in ast.walk(model) if isinstance(line, ast.Assign | ast.AugAssign | ast.Return)]
+    for line, other in product(lines if len(lines) > 1 else [], others):
+        if type(line) is type(other) and line.value and other.value:
+            used, kept = ({getattr(node, "id", "") for node in ast.walk(value)} for value in (line.value, other.value))
+            if used & variables <= kept:
+                yield Edit("line", tree, line, "value", other.value)
+
+
 def _pieces(model: ast.FunctionDef, names: list[str]) -> list[Any]:
     """The solution's short expressions that use no other variable than these. Its whole result is not one."""
     own = {node.id for node in ast.walk(model) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
@@ -124,7 +146,7 @@ def _pieces(model: ast.FunctionDef, names: list[str]) -> list[Any]:
             ast.unparse(node): node
             for holder, _, node, is_value in _places(model, "body")
             if is_value and not isinstance(holder, ast.Return) and not isinstance(node, ast.Name | ast.Constant)
-            if len(ast.unparse(node)) <= 24 and not unknown & {getattr(part, "id", "") for part in ast.walk(node)}
+            if len(ast.unparse(node)) <= 30 and not unknown & {getattr(part, "id", "") for part in ast.walk(node)}
         }.values()
     )
 

@@ -60,7 +60,9 @@ def of_kind(found: Examination) -> Finding | None:
     if any(isinstance(part, str) for part in values):
         return "text", tr(TEXT)
     if name := next((getattr(part, "__name__", "") for part in values if callable(part)), None):
-        message = later("`{name}` is named but not called, so the function itself comes back. Put `()` after it.")
+        message = later(
+            "`{name}` is named but not called, so the function itself comes back. Put round brackets after it, with any inputs."
+        )
         return "not_called", tr(message, name=name)
     pairs = [pair for column in _columns(found) or [] for pair in column]
     is_off = not all(same_numbers(*pair, share=1e-12) for pair in pairs)

@@ -1,18 +1,20 @@
 """Find the one small change that would make a student's function right, and say what it mends."""
 
 import ast
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from course_lib.exercises.attempt import attempt
-from course_lib.exercises.edits import Edit, edits
+from course_lib.exercises.edits import Edit, edits, rewritten_lines
 from course_lib.exercises.examination import Examination, examine
 from course_lib.exercises.source import definition
 from course_lib.language import later, tr
 
 WORK = 120_000  # The search's limit, in nodes compiled. A count, unlike a clock, gives every machine the same verdict.
+REPEATED = ("step_order", "brackets", "not_called", "axis")  # Slips that are often made twice in one function.
 
 SLIPS = {
+    "line": later("The slip is in `{old}`. The rest of your function is right."),
     "inside_loop": later("`{old}` is inside the loop, and it belongs outside. Look at its indentation and its place."),
     "outside_loop": later("`{old}` is outside the loop, and it belongs inside. Look at its indentation and its place."),
     "line_order": later("`{old}` comes one line too early."),
@@ -59,16 +61,30 @@ def repair(found: Examination) -> Repair | None:
     exercise, tree, model = found.exercise, definition(found.function), definition(found.exercise.solution)
     if not tree or not model:
         return None
-    first, most_steps = found.failed[0], 10 * max(own.steps for own in found.attempts) + 1000
+    around, most_steps = found.function.__globals__, 10 * max(own.steps for own in found.attempts) + 1000
     # The smallest failing input turns nearly every edit away, and the other small ones the rest.
-    order = sorted(range(len(found.attempts)), key=lambda number: number != first)
-    for edit in islice(edits(tree, model), WORK // (sum(1 for _ in ast.walk(tree)) + exercise.effort)):
-        if changed := edit.applied(found.function.__globals__):
-            tries = (attempt(exercise, changed, found.attempts[n].arguments, most_steps) for n in order)
-            passes = (own.gives(found.expected[n], exercise.same) for n, own in zip(order, tries, strict=True))
-            if all(passes) and not examine(exercise, changed, thorough=False).failed:
-                return _described(edit)
-    return None
+    order = sorted(range(len(found.attempts)), key=lambda number: number != found.failed[0])
+
+    def mends(edit: Edit) -> bool:
+        if not (changed := edit.applied(around)):
+            return False
+        tries = (attempt(exercise, changed, found.attempts[n].arguments, most_steps) for n in order)
+        passes = (own.gives(found.expected[n], exercise.same) for n, own in zip(order, tries, strict=True))
+        return all(passes) and not examine(exercise, changed, thorough=False).failed
+
+    most, tried = WORK // (sum(1 for _ in ast.walk(tree)) + exercise.effort), []
+    for edit in islice(edits(tree, model), most):
+        if mends(edit):
+            return _described(edit)
+        tried.append(edit)
+    pairs = combinations([edit for edit in tried if edit.kind in REPEATED], 2)
+    for first, second in islice((pair for pair in pairs if pair[0].kind == pair[1].kind), most // 8):
+        with first.in_place():
+            mended = second.old is not first.new and mends(second)
+        if mended:
+            once = _described(first)
+            return once._replace(message=f"{once.message} {tr('The same slip is in one more place.')}")
+    return next(map(_described, filter(mends, islice(rewritten_lines(tree, model), most))), None)
 
 
 def _described(edit: Edit) -> Repair:

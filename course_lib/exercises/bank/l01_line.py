@@ -100,7 +100,9 @@ EXERCISES = [
         ),
         [
             Mistake(
-                "nothing_drawn", "Nothing was drawn on `ax`. Start the drawing calls with `ax.`", lambda ax, x, y: None
+                "nothing_drawn",
+                "Nothing was drawn on the `ax` that your function is given. Use that one, and make no new axes.",
+                lambda ax, x, y: None,
             ),
             Mistake(
                 "swapped",

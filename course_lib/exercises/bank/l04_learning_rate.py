@@ -74,8 +74,12 @@ EXERCISES = [
                 "before its lowest point.",
                 lambda a, b, t: abs(a) < t or abs(b) < t,
             ),
-            Mistake("one_slope", "You look at only one of the two slopes.", lambda a, b, t: abs(a) < t),
-            Mistake("one_slope", "You look at only one of the two slopes.", lambda a, b, t: abs(b) < t),
+            Mistake(
+                "one_slope", "Only one of the two slopes is compared with the tolerance.", lambda a, b, t: abs(a) < t
+            ),
+            Mistake(
+                "one_slope", "Only one of the two slopes is compared with the tolerance.", lambda a, b, t: abs(b) < t
+            ),
             Mistake(
                 "added",
                 "You add the slopes first, so a steep positive one can cancel a steep negative one.",

@@ -80,7 +80,7 @@ EXERCISES = [
             ),
             Mistake(
                 "no_axis",
-                "Everything is added into one number. Tell `sum` which axis to add along.",
+                "All the rows have been added into one number. Each row needs a distance of its own.",
                 lambda X, p: np.linalg.norm(X - p),
             ),
             Mistake("no_root", _NO_ROOT, lambda X, p: distances_from(X, p) ** 2),

@@ -173,8 +173,8 @@ EXERCISES = [
             ),
             Mistake(
                 "no_regularization",
-                "C is not regularised on its diagonal. With more neighbours than dimensions, its equations then "
-                "have no single solution.",
+                "C is not regularised: its diagonal, and that alone, must be raised. With more neighbours than "
+                "dimensions, its equations otherwise have no single solution.",
                 _unregularized,
             ),
             Mistake("regularization", _DIAGONAL, _normalized(_solved(lambda C: 0.001 * np.eye(len(C))))),
