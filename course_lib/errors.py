@@ -1,7 +1,5 @@
 """The one error that the course raises."""
 
-from html import escape
-
 
 class CourseError(ValueError):
     """Input that the course cannot use. The message names the cause, in the student's language."""
@@ -11,4 +9,6 @@ class CourseError(ValueError):
         return [str(self)]
 
     def _repr_html_(self) -> str:
-        return f'<p dir="auto">{escape(str(self))}</p>'
+        from course_lib.cards import card, paragraph  # Cards need the language, which raises this error.
+
+        return card("wrong", paragraph(str(self)))

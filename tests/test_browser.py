@@ -2,11 +2,16 @@
 
 import json
 import re
+from base64 import b64decode
+from io import BytesIO
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from course_lib.figures.style import TILE
 from tools.browser import KHUTWA, Notebook, serving
 from tools.build import WIDGET
 
@@ -88,6 +93,49 @@ def test_a_fast_drag_ends_on_its_last_value_and_the_roll_turns(lesson):
         expect(canvas).not_to_have_attribute("data-frame", painted)
         frames.append(picture(explorer))
     assert len(set(frames)) == 4
+
+
+def test_after_a_drag_the_canvas_holds_the_kernels_frame(lesson, tmp_path):
+    notebook = lesson("en/09_embedding.ipynb")
+    notebook.rewrite("set_language", "from course_lib.explorers import *\n(roll := neighbor_explorer())")
+    explorer, mouse = notebook.explorer("roll := "), notebook.page.mouse
+    before = explorer.locator("canvas").get_attribute("data-frame")
+    for part, across, down in [("canvas", 90, 40), (".noUi-handle", 700, 0)]:
+        explorer.locator(part).first.hover()
+        box = explorer.locator(part).first.bounding_box()
+        mouse.down()
+        mouse.move(box["x"] + box["width"] / 2 + across, box["y"] + box["height"] / 2 + down, steps=12)
+        mouse.up()
+    expect(explorer.get_by_role("status")).to_contain_text("973")  # The jumps between layers at k = 40.
+    assert explorer.locator("canvas").get_attribute("data-frame") != before
+    painted = Image.open(BytesIO(b64decode(picture(explorer).split(",")[1]))).convert("RGB")
+
+    saved = tmp_path / "frame.npy"
+    notebook.rewrite("quiz(", f"import numpy\nnumpy.save({str(saved)!r}, roll.scene.pixels)")
+    errors = np.abs(np.asarray(painted, float) - np.load(saved)[..., None].view(np.uint8)[..., :3])
+    by_tile = errors.reshape(len(errors) // TILE, TILE, -1, TILE, 3).mean(axis=(1, 3, 4))
+    assert by_tile.max() < 16  # Of 255, in the worst tile: what JPEG loses.
+
+
+def test_reset_stops_play_and_an_arabic_error_is_set_to_the_right(lesson):
+    notebook = lesson("ar/03_gradient_descent.ipynb")
+    notebook.run_all()
+    explorer = notebook.explorer("descent_explorer(x, y)")
+    explorer.locator(".widget-play button").first.click()
+    expect(explorer.locator(".widget-readout")).to_have_text("5")
+    explorer.locator(".khutwa-presets button").click()
+    expect(explorer.locator(".widget-play .fa-play")).to_be_visible()
+    notebook.page.wait_for_timeout(800)  # Two of Play's beats.
+    expect(explorer.locator(".widget-readout")).to_have_text("2")
+
+    error = notebook.rewrite("quiz(", "descent_explorer([1, 1], [2, 3])").locator(".jp-RenderedText pre")
+    gaps = error.evaluate("""pre => {
+      const range = new Range();
+      range.selectNodeContents(pre);
+      const [text, box] = [range.getBoundingClientRect(), pre.getBoundingClientRect()];
+      return [text.left - box.left, box.right - text.right];
+    }""")
+    assert gaps[0] > gaps[1]
 
 
 def test_a_student_slips_passes_and_sees_it_on_the_map_in_the_other_language(lesson):

@@ -96,6 +96,24 @@ def test_the_learning_rate_presets_show_the_four_behaviours():
     assert "Still to go: 0.0%" in explorer.sentence
 
 
+@pytest.mark.parametrize(
+    ("name", "mine", "preset", "named"),
+    [
+        ("learning_rate_explorer", {"scaled": True, "steps": 5}, "α = 0.05", {"alpha": 0.05}),
+        ("neighbor_explorer", {"noise": 0.3, "view": (80, 30)}, "k = 20", {"k": 20}),
+        ("ant_explorer", {"zoom": 8, "view": (80, 30)}, "Cube's corner", {"surface": "cube", "place": 1}),
+    ],
+)
+def test_a_preset_moves_only_what_it_names_and_reset_moves_all(name, mine, preset, named):
+    explorer = make(name)
+    start, buttons = explorer.values, {b.description: b for b in explorer.children[0].children[-1].children}
+    explorer.set(**mine)
+    buttons[preset].click()
+    assert explorer.values == start | mine | named
+    buttons["Reset"].click()
+    assert explorer.values == start
+
+
 def test_the_learning_rate_explorer_follows_the_students_gradient():
     right = explorers.learning_rate_explorer(*salaries(), gradient=gradient, steps=20)
     assert right.sentence == explorers.learning_rate_explorer(*salaries(), steps=20).sentence

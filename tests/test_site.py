@@ -7,6 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from jinja2 import Template
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -15,6 +16,7 @@ from course_lib.explorers import neighbor_explorer
 from course_lib.explorers.explorer import Explorer
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import blank
+from course_lib.paths import COURSE
 from tools import editions
 from tools.site import __main__ as command
 from tools.site.audit import PHONE, broken_links, served, visit
@@ -203,6 +205,22 @@ def test_presets_and_tick_boxes_get_their_exact_frames(tmp_path):
     assert said(frames, frames["start"]) == {"rate": 1, "on": False}
     assert said(frames, frames["presets"][0]) == {"rate": 0.7, "on": True}
     assert said(frames, frames["boxes"][0]) == {"rate": 1, "on": True}
+
+
+def test_a_preset_on_the_site_leaves_the_other_controls_alone(page, tmp_path):
+    controls = {"rate": widgets.FloatSlider(1, max=2, step=0.5), "on": widgets.Checkbox(False, description="On")}
+    frames = record(echo(controls, presets={"Fast": {"rate": 2}, "Tick": {"on": True}}), tmp_path)
+    theme = COURSE / "tools/site/theme"
+    template = Template((theme / "picture.html").read_text(encoding="utf-8"))
+    html = template.render(frames=frames, words={}, width=32, folder=".", file=frames["reels"][0][0]["file"])
+    (tmp_path / "index.html").write_text(html, encoding="utf-8")
+    page.goto((tmp_path / "index.html").as_uri())
+    page.add_script_tag(path=theme / "static/explorer.js")
+    for presses, values in [(["Tick", "Fast"], [2, True]), (["Reset"], [1, False]), (["Fast", "Tick"], [2, True])]:
+        for name in presses:
+            page.get_by_role("button", name=name).click()
+        expect(page.locator("figcaption")).to_have_text(re.compile(f'(?=.*"rate": {values[0]})'))
+        expect(page.locator("figcaption")).to_contain_text(f'"on": {json.dumps(values[1])}')
 
 
 def test_an_explorer_with_no_slider_turns_full_circle(tmp_path):

@@ -40,10 +40,16 @@ class Explorer(widgets.VBox):
             pointing="" if scene.pick is None else "hover" if hover else "drag",
             play_labels=[tr("Play or pause"), tr("Back to the start"), ""],
         )
-        self.presets = {name: start | values for name, values in (presets or {}).items()} | {tr("Reset"): start}
+        self.presets = (presets or {}) | {tr("Reset"): start}  # Each moves only the controls that it names.
         buttons = [widgets.Button(description=name) for name in self.presets]
+
+        def press(button: widgets.Button) -> None:
+            if play:
+                play.playing = False
+            self.set(**self.presets[button.description])
+
         for button in buttons:
-            button.on_click(lambda button: self.set(**self.presets[button.description]))
+            button.on_click(press)
         for control in controls.values():
             control.observe(self._redraw, "value")
         self.picture.observe(self._redraw, "view")

@@ -17,7 +17,7 @@ YEARS, SALARY = (0, 25), (0, 280_000)
 
 def line_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
     """Fit a line to the salaries by hand."""
-    return Explorer(line_scene(x, y), _parameters(50_000, 2_000))
+    return Explorer(line_scene(x, y, THETA_0), _parameters(50_000, 2_000))
 
 
 def cost_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import PolyCollection
 
-from course_lib.figures.cloud import Cloud, View, square_window, turned, turning_hint
+from course_lib.figures.cloud import Cloud, View, fitting_scale, square_window, turned, turning_hint
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import BLUE, INK, RED, blank, moving, panels, shades
 from course_lib.geometry import principal_axes, thickness
@@ -48,7 +48,7 @@ def ant_scene() -> Scene:
     left, middle, right = panels(
         figure, tr("Click a place for the ant"), tr("The patch, magnified"), tr("The patch, edge on"), ticks=False
     )
-    square_window(left, 1.15)
+    square_window(left, 1.22)
     left.set_frame_on(False)
     whole = PolyCollection([], lw=0, antialiased=False, animated=True)
     left.add_collection(whole, autolim=False)
@@ -75,7 +75,8 @@ def ant_scene() -> Scene:
         footprint.set_data(turned(points[place] + nearby * 0.8 / zoom, view)[:, :2].T)
         ants[0].set_data(shown["seen"][[place], :2].T)
         close.show(nearby, shades(-turned(nearby, view)[:, 2]), view)
-        edge_on.set_data(((nearby - nearby.mean(axis=0)) @ _side_view(nearby).T).T)
+        side = (nearby - nearby.mean(axis=0)) @ _side_view(nearby).T
+        edge_on.set_data(side.T * fitting_scale(right, side))
         measured = tr("Thickness of the patch: {thickness}.", thickness=f"{thickness(nearby):.3f}")
         return f"{measured}\n{_verdict(surface, place, zoom)}"
 

@@ -17,6 +17,7 @@ from course_lib.language import tr
 
 View = tuple[float, float]  # Degrees around the vertical, and degrees above the horizontal.
 ROLL_VIEW: View = (14, 12)
+DOT = 0.02  # Points within this share of a panel look like one.
 
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _EDGES = np.array([(a, b) for a, b in combinations(_CORNERS, 2) if np.abs(a - b).sum() == 1])
@@ -35,6 +36,11 @@ def square_window(ax: Axes, reach: float) -> None:
     """Equal scales on both axes, with at least `reach` in view on every side of the origin."""
     width, height = np.divide(ax.bbox.size, min(ax.bbox.size)) * reach
     ax.set(xlim=(-width, width), ylim=(-height, height))
+
+
+def fitting_scale(ax: Axes, points: Floats, share: float = 0.96) -> float:
+    """The largest scale, up to 1, at which the points fill at most this share of a `square_window`."""
+    return 1 / max(1.0, float((np.abs(points) / [ax.get_xlim()[1], ax.get_ylim()[1]]).max()) / share)
 
 
 class Cloud:
@@ -96,9 +102,16 @@ class LinkPanels:
         self.cloud.show(X, self.colors, view)
         ringed = (groups >= 0) & (groups.max() > 0)
         self.rings[0].set_data(self.cloud.flat(X[ringed], view).T)
-        self.rings[1].set_data(self.map.show(Y, self.colors)[ringed].T)
+        places = self.map.show(Y, self.colors)
+        self.rings[1].set_data(places[ringed].T)
         if not ringed.any():
             return ""
+        if any(np.ptp(places[groups == group], axis=0).max() > DOT for group in range(groups.max() + 1)):
+            return tr(
+                "Collapsed: some groups of points have no neighbour outside them ({count} groups), and they pull "
+                "the embedding out of shape.",
+                count=groups.max() + 1,
+            )
         return tr(
             "Collapsed: some groups of points have no neighbour outside them ({count} groups), and each shrinks "
             "to a dot.",

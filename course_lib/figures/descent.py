@@ -25,19 +25,12 @@ from course_lib.figures.style import (
     powers_of_ten,
     twin,
 )
-from course_lib.inputs import Floats, as_pairs
+from course_lib.figures.walk import Walk, position, verdict, walk
+from course_lib.inputs import Floats, as_number, as_pairs
 from course_lib.language import readable, tr
-from course_lib.regression import (
-    Bowl,
-    Gradient,
-    Line,
-    Run,
-    critical_learning_rate,
-    standardize,
-)
+from course_lib.regression import Bowl, Gradient, Line, critical_learning_rate, standardize
 
 MOST_STEPS = 5000
-NEARLY_THERE = 0.1  # A run that has more than this share of the way left is crawling.
 
 
 def round_rates(x: ArrayLike) -> list[float]:
@@ -57,17 +50,13 @@ class Problem:
         self.gradient = gradient and partial(gradient, inputs, y)
         self.best = np.array([self.bowl.bottom.theta_0, self.bowl.bottom.theta_1])
 
-    def run(self, alpha: float, steps: int) -> Run:
-        with np.errstate(over="ignore", invalid="ignore"):  # A student's gradient may be led far out.
-            return self.bowl.descend(alpha, steps, gradient=self.gradient)
+    def run(self, alpha: float, steps: int) -> Walk:
+        return walk(self.bowl, alpha, steps, self.gradient)
 
-    def line(self, run: Run) -> Line:
-        slope = run.theta_1 / self.scale
-        return Line(run.theta_0 - slope * self.shift, slope)
-
-    def way_left(self, run: Run) -> float:
-        """The distance from the best parameters, as a share of the distance at the start."""
-        return float(np.hypot(*(run.path[-1] - self.best)) / (np.hypot(*self.best) or 1))
+    def line(self, run: Walk) -> Line:
+        theta_0, theta_1 = run.path[-1]
+        slope = theta_1 / self.scale
+        return Line(theta_0 - slope * self.shift, slope)
 
     def window(self) -> list[tuple[float, float]]:
         """Ranges of θ0 and θ1 that hold the start, the goal and the widest zigzag that still converges."""
@@ -91,14 +80,14 @@ class DescentPanels:
         start = float(bowl.cost(np.zeros(()), np.zeros(()))) or 1.0
         self.floor = max(bowl.lowest_cost, start * 1e-8)
         curve.set_xscale("symlog", linthresh=1, linscale=0.4)
-        curve.set(yscale="log", xlim=(0, 1.3 * MOST_STEPS), ylim=(self.floor / 3, start * 100))
+        curve.set(yscale="log", xlim=(-0.5, 1.3 * MOST_STEPS), ylim=(self.floor / 3, start * 100))
         curve.set_xticks([0, 10, 100, 1000], ["0", "10", "100", "1000"])
         powers_of_ten(curve.yaxis, 6)
         curve.axhline(self.floor, color=GREY, ls="--", lw=1)
         name_axes(curve, tr("Step"), tr("Cost J"))
         self.costs = moving(curve, "o-", BLUE, lw=2, markevery=[-1])
 
-    def show(self, problem: Problem, run: Run) -> None:
+    def show(self, problem: Problem, run: Walk) -> None:
         for other, ax in self.contours.items():
             ax.set_visible(other is problem)
         line, steps = problem.line(run), _sampled(len(run.costs))
@@ -111,15 +100,14 @@ class DescentPanels:
 
 def steps_scene(x: ArrayLike, y: ArrayLike, alpha: float) -> Scene:
     """Control: steps."""
-    x, y = as_pairs(x, y)
+    (x, y), alpha = as_pairs(x, y), as_number(alpha, "alpha")
     figure, problem = blank(3.0), Problem(x, y, False, None)
     left, middle, right = panels(figure, *_titles())
     picture = DescentPanels(DataPanel(left, x, y, from_zero=True), {problem: middle}, right)
 
     def update(steps: int) -> str:
         picture.show(problem, run := problem.run(alpha, steps))
-        state = f"θ₀ = {readable(run.theta_0)},  θ₁ = {readable(run.theta_1)},  J = {readable(run.costs[-1])}"
-        return tr("After step {steps}: {state}", steps=steps, state=state)
+        return position(run)
 
     return Scene(figure, _alt(), update)
 
@@ -143,30 +131,11 @@ def learning_rate_scene(
             marker.set_data([alpha], [0.5])
             assert marker.axes is not None
             marker.axes.set_visible(other == scaled)
-        return _verdict(problem, run, alpha)
+        return verdict(run, problem.critical)
 
     scene = Scene(figure, _alt(), update, restaging=("scaled",))
     scene.draw(alpha=1, steps=0, scaled=True)  # With both backdrops stored, the switch is instant.
     return scene
-
-
-def _verdict(problem: Problem, run: Run, alpha: float) -> str:
-    left, critical = f"{problem.way_left(run):.1%}", readable(problem.critical)
-    if alpha > problem.critical:
-        return tr(
-            "Diverging: α is above the critical rate {critical}, so each step lands higher than the last.",
-            critical=critical,
-        )
-    if alpha > problem.critical / 2 * (1 + 1e-9):
-        return tr(
-            "Zigzagging: every step jumps across the valley, yet lands lower. Still to go: {left} of the way.",
-            left=left,
-        )
-    if problem.way_left(run) > NEARLY_THERE:
-        return tr("Crawling: the steps are safe, but too short or too few. Still to go: {left} of the way.", left=left)
-    return tr(
-        "Converging: the steps head for the best line without overshooting. Still to go: {left} of the way.", left=left
-    )
 
 
 def _ruler(figure: Figure, rates: list[float], critical: float) -> Line2D:

@@ -5,6 +5,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import CircleCollection
+from matplotlib.transforms import IdentityTransform
 
 from course_lib.inputs import Floats
 
@@ -20,6 +22,7 @@ class Dots(Artist):
         self.set(animated=True, zorder=1)
         ax.add_artist(self)
         self.ax, self.places, self.colors = ax, np.empty((0, 2)), np.empty((0, 4))
+        self.size = size
         radius = size**0.5 / 2 * ax.figure.dpi / 72
         self.reach = int(radius) + 1
         down, across = np.indices((2 * self.reach + 1,) * 2).reshape(2, -1) - self.reach
@@ -31,7 +34,16 @@ class Dots(Artist):
         self.places, self.colors = places, colors
 
     def draw(self, renderer: RendererBase) -> None:
-        assert isinstance(renderer, RendererAgg)
+        if isinstance(renderer, RendererAgg) and not self.ax.figure.canvas.is_saving():
+            self._stamp(renderer)
+        else:  # A file has a resolution of its own, or no pixels at all.
+            areas = [np.pi / 4 * self.size]
+            discs = CircleCollection(areas, offsets=self.places, offset_transform=self.ax.transData)
+            discs.set(figure=self.ax.figure, facecolor=self.colors, linewidth=0, clip_box=self.ax.bbox)
+            discs.set_transform(IdentityTransform())
+            discs.draw(renderer)
+
+    def _stamp(self, renderer: RendererAgg) -> None:
         pixels = np.asarray(renderer.buffer_rgba()).view(np.uint32)
         height, width, _ = pixels.shape
         centres = self.ax.transData.transform(self.places)

@@ -47,12 +47,16 @@ class DataPanel:
     y: Floats
     names: Names | None = None
     from_zero: bool = False
+    lowest_line: float | None = None  # The height of the lowest line that the controls can make.
 
     def __post_init__(self) -> None:
         extremes = [self.x.argmin(), self.x.argmax(), self.y.argmin(), self.y.argmax()]
         rows, origin = np.union1d(some_rows(len(self.x)), extremes), [0] * self.from_zero
         self.ax.plot(self.x[rows], self.y[rows], "x", color=RED, ms=6 if len(rows) < 200 else 3, mew=1.5)
-        self.ax.set(xlim=padded(np.r_[self.x, origin]), ylim=padded(np.r_[self.y, origin], 0.12))
+        low, high = padded(np.r_[self.y, origin], 0.12)
+        if self.lowest_line is not None:
+            low = min(low, self.lowest_line - 0.03 * (high - low))
+        self.ax.set(xlim=padded(np.r_[self.x, origin]), ylim=(low, high))
         name_axes(self.ax, *(self.names or salary_names()))
         self.line = moving(self.ax, "-", BLUE, lw=2.5, zorder=3)
 
@@ -72,12 +76,12 @@ def contour_panel(ax: Axes, bowl: Bowl, theta_0_range: Range, theta_1_range: Ran
     name_axes(ax, tr("Intercept θ₀"), tr("Slope θ₁"))
 
 
-def line_scene(x: ArrayLike, y: ArrayLike) -> Scene:
+def line_scene(x: ArrayLike, y: ArrayLike, theta_0_range: Range) -> Scene:
     """Controls: theta_0, theta_1."""
     x, y = as_pairs(x, y)
     figure = blank(3.4, 6.6)
     (ax,) = panels(figure, tr("Your line, and how far it misses"))
-    data = DataPanel(ax, x, y, from_zero=True)
+    data = DataPanel(ax, x, y, from_zero=True, lowest_line=theta_0_range[0])
     misses = moving(ax, "-", GREY, lw=1.2)
 
     def update(theta_0: float, theta_1: float) -> str:
@@ -99,12 +103,12 @@ def cost_scene(x: ArrayLike, y: ArrayLike, theta_0_range: Range, theta_1_range: 
     x, y = as_pairs(x, y)
     bowl, figure = Bowl.of(x, y), blank(3.5)
     left, right = panels(figure, tr("Each error, squared"), tr("The cost of every line"))
-    data = DataPanel(left, x, y, from_zero=True)
+    data = DataPanel(left, x, y, from_zero=True, lowest_line=theta_0_range[0])
     squares = PolyCollection([], facecolor=(BLUE, 0.1), edgecolor=(BLUE, 0.45), lw=0.6, animated=True)
     left.add_collection(squares, autolim=False)
     pixels_per_x, pixels_per_y = np.diff(left.transData.transform([(0, 0), (1, 1)]), axis=0)[0]
     contour_panel(right, bowl, theta_0_range, theta_1_range)
-    here = moving(right, "o", BLUE, ms=10, mec="white")
+    here = moving(right, "o", BLUE, ms=10, mec="white", clip_on=False)
 
     def update(theta_0: float, theta_1: float) -> str:
         errors = theta_0 + theta_1 * x - y
@@ -134,7 +138,7 @@ def outlier_scene(x: ArrayLike, y: ArrayLike, x_range: Range, y_range: Range) ->
     left.set(xlim=padded(x_range, 0.04), ylim=padded(y_range, 0.04))
     left.axline((0, before.theta_0), slope=before.theta_1, color=GREY, ls="--", label=tr("Without the point"))
     left.legend(loc="upper left", frameon=False)
-    reach = 0.75 * np.ptp(y_range)
+    reach = 0.85 * np.ptp(y_range)
     right.set(xlim=left.get_xlim(), ylim=(-reach, reach))
     right.axhline(0, color=BLUE)
     name_axes(right, salary_names()[0], tr("Actual minus predicted"))

@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 import numpy as np
 
 from course_lib.datasets import swiss_roll
-from course_lib.figures.cloud import Cloud, LinkPanels, View, turning_hint
+from course_lib.figures.cloud import Cloud, LinkPanels, View, fitting_scale, turning_hint
 from course_lib.figures.dots import Dots
 from course_lib.figures.scene import Scene
-from course_lib.figures.style import RED, blank, moving, name_axes, padded, panels, shades, strokes
+from course_lib.figures.style import DARK_RED, blank, moving, name_axes, padded, panels, shades, strokes
 from course_lib.geometry import layer_jumps, recovered
 from course_lib.inputs import Floats, Indices
 from course_lib.language import tr
@@ -52,7 +52,7 @@ def neighbors_scene() -> Scene:
     figure = blank(3.9)
     X, sheet = swiss_roll()
     picture = LinkPanels(figure, tr("The roll"), X, shades(sheet[:, 0]))
-    jumps = moving(picture.cloud.ax, "-", RED, lw=2, zorder=4, label=tr("Jump between layers"))
+    jumps = moving(picture.cloud.ax, "-", DARK_RED, lw=2, zorder=4, label=tr("Jump between layers"))
     picture.key(jumps)
     for k in range(FEWEST_NEIGHBORS, MOST_NEIGHBORS + 1):  # Half a second now, so that the slider never waits.
         outcome(k, 0)
@@ -108,7 +108,8 @@ def unrolling_scene() -> Scene:
         curve[order] = np.r_[0, np.cumsum(np.abs(links) * np.exp(1j * (1 - progress) * (headings + first)))]
         points = np.column_stack([curve.real, X[:, 1], curve.imag])
         points[:, :2] += progress**3 * final
-        cloud.show(points - (points.min(axis=0) + points.max(axis=0)) / 2, colors, view)
+        points -= (points.min(axis=0) + points.max(axis=0)) / 2
+        cloud.show(points * fitting_scale(ax, cloud.flat(points, view)), colors, view)
         if progress == 0:
             return tr("The roll as it was measured: three coordinates for each point.")
         if progress < 1:

@@ -13,7 +13,7 @@ from course_lib.inputs import Floats
 from course_lib.language import tr
 
 DIMENSIONS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
-EDGES = np.linspace(0, 2.5, 101)
+EDGES = np.linspace(0, 3.1, 125)  # On a line, the longest distance is about three times the mean.
 
 
 @cache
@@ -29,7 +29,7 @@ def distances_scene() -> Scene:
     """Control: dimensions."""
     figure = blank(3.1)
     left, right = panels(figure, tr("All the distances between 500 points"), tr("Nearest over farthest"))
-    left.set(xlim=(0, 2.5), ylim=(0, 1.05))
+    left.set(xlim=(0, EDGES[-1]), ylim=(0, 1.05))
     name_axes(left, tr("Distance ÷ mean distance"), tr("Pairs (tallest bar = 1)"))
     bars = StepPatch(np.zeros(len(EDGES) - 1), EDGES, color=BLUE, lw=0, animated=True)
     left.add_artist(bars)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.figures.cloud import square_window
+from course_lib.figures.cloud import fitting_scale, square_window
 from course_lib.figures.scene import Scene, nearest_at
 from course_lib.figures.style import (
     BLUE,
@@ -15,6 +15,7 @@ from course_lib.figures.style import (
     legend,
     moving,
     name_axes,
+    padded,
     panels,
     strokes,
 )
@@ -23,6 +24,7 @@ from course_lib.language import tr
 from course_lib.lle import nearest_neighbors, reconstruction_weights
 
 POINTS, K = 40, 4
+RULINGS = np.arange(-12, 13)
 
 
 def weights_scene() -> Scene:
@@ -45,8 +47,15 @@ def weights_scene() -> Scene:
         discs = moving(ax, "o", BLUE, ms=12, zorder=3)
         names = [moving(ax, "", "white", marker=f"${j + 1}$", ms=7, mew=0.3, zorder=5) for j in range(K)]
         patches.append((links, centre, discs, names))
+    # The middle panel steps back from a patch that would leave it. Squared paper shows that it has.
+    paper = moving(middle, "-", PALE, lw=0.5, zorder=0)
+    rulings = strokes(*(np.c_[RULINGS, np.full(len(RULINGS), end)] for end in RULINGS[[0, -1]]))
+    rulings = np.c_[rulings, rulings[::-1]]
+    low, high = padded(weights)
     right.set_position(right.get_position().shrunk(0.86, 0.91).translated(0.04, 0.075))
-    right.set(xlim=(0.4, K + 0.6), ylim=(-1.1, 1.9), xticks=range(1, K + 1), yticks=[-1, 0, 1])
+    right.set(
+        xlim=(0.4, K + 0.6), ylim=(low, high + 0.7), xticks=range(1, K + 1), yticks=range(int(low), int(high) + 1)
+    )
     right.axhline(0, color=PALE, zorder=0)
     name_axes(right, tr("Neighbour"), tr("Weight"))
     before = moving(right, "-", BLUE, lw=14, solid_capstyle="butt", label=tr("Before"))
@@ -57,7 +66,9 @@ def weights_scene() -> Scene:
         original = X[[point, *neighbors[point]]]
         offsets = (original - X[point]) @ [1, 1j] * size * np.exp(1j * np.radians(turn))
         moved = np.column_stack([offsets.real + shift, offsets.imag])
-        for places, (links, centre, discs, names) in zip((original, moved), patches, strict=True):
+        scale = fitting_scale(middle, moved, 0.9)
+        paper.set_data(rulings * scale)
+        for places, (links, centre, discs, names) in zip((original, moved * scale), patches, strict=True):
             links.set_data(strokes(places[:1], places[1:]))
             centre.set_data(places[:1].T)
             discs.set_data(places[1:].T)

@@ -59,7 +59,7 @@ def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
     else:
         control = explorer.controls[main]
         label = control.description
-        stops = _stops(control, [values[main] for values in (start, *explorer.presets.values())])
+        stops = _stops(control, [values[main] for values in (start, *explorer.presets.values()) if main in values])
 
     settings: list[Values] = []
 
@@ -68,6 +68,11 @@ def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
         if others not in settings:
             settings.append(others)
         return {"reel": settings.index(others), "stop": list(stops).index(values[main])}
+
+    def moves(preset: Values) -> dict[str, int]:
+        """A preset leaves the slider, or the reel, as it is unless it names it."""
+        named = {"stop": main in preset, "reel": any(name != main for name in preset)}
+        return {part: number for part, number in place(start | preset).items() if named[part]}
 
     def frame(values: Values) -> dict[str, str]:
         sentence = scene.draw(**values)
@@ -78,7 +83,7 @@ def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
         "label": label,
         "stops": list(stops.values()),
         "start": place(start),
-        "presets": [{"label": name, **place(values)} for name, values in explorer.presets.items()],
+        "presets": [{"label": name, **moves(values)} for name, values in explorer.presets.items()],
         "boxes": [
             {"label": box.description, **place(start | {name: True})}
             for name, box in explorer.controls.items()
@@ -97,7 +102,7 @@ def store(image: Image.Image, folder: Path, **options: Any) -> str:
     return name
 
 
-def _stops(slider: widgets.ValueWidget, exact: list[float]) -> dict[Any, str]:
+def _stops(slider: widgets.ValueWidget, exact: list[Any]) -> dict[Any, str]:
     """The slider's values in order, each with its readout. The `exact` values are among them."""
     if isinstance(slider, widgets.SelectionSlider):
         return dict(zip(slider._options_values, slider._options_labels, strict=True))

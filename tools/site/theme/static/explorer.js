@@ -41,7 +41,7 @@ for (const explorer of document.querySelectorAll(".explorer")) {
   }
   for (const preset of explorer.querySelectorAll("button")) {
     preset.onclick = () => {
-      [reel, slider.value] = [Number(preset.dataset.reel), preset.dataset.stop];
+      [reel, slider.value] = [Number(preset.dataset.reel ?? reel), preset.dataset.stop ?? slider.value];
       show();
     };
   }
