@@ -4,6 +4,7 @@ On a student's function, one that makes it right shows where the slip is. On a s
 """
 
 import ast
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -66,7 +67,7 @@ class Edit:
     def applied(self, around: dict[str, Any]) -> Function | None:
         """The changed function, among the names `around` the original. None if it is no longer Python."""
         names = dict(around)
-        with self.in_place(), suppress(Exception):
+        with self.in_place(), suppress(Exception), warnings.catch_warnings(action="ignore"):
             exec(compile(ast.Module([self.tree], []), "<edit>", "exec"), names)
             return names[self.tree.name]
         return None
