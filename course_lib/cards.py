@@ -2,6 +2,8 @@
 
 import re
 from html import escape
+from pathlib import PurePath
+from urllib.parse import quote
 
 from course_lib.language import direction, get_language
 
@@ -23,6 +25,10 @@ def inline(text: str) -> str:
 
 def paragraph(text: str) -> str:
     return f"<p>{inline(text)}</p>"
+
+
+def link(text: str, file: str) -> str:
+    return f'<a href="{quote(PurePath(file).as_posix())}">{inline(text)}</a>'
 
 
 def listing(code: str) -> str:

@@ -11,9 +11,9 @@ COURSE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.p
 WORKSPACE_MARK = ".khutwa"
 
 
-def workspace() -> Path | None:
-    """The student's folder: the nearest one, from here upwards, that holds `.khutwa`."""
+def workspace(near: Path | None = None) -> Path | None:
+    """The student's folder: the nearest one, from `near` or from here upwards, that holds `.khutwa`."""
     if chosen := os.environ.get("KHUTWA_WORKSPACE"):
         return Path(chosen)
-    here = Path.cwd()
+    here = near or Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / WORKSPACE_MARK).is_dir()), None)

@@ -69,6 +69,12 @@ def test_the_start_page_is_in_step():
     assert text_of(nbformat.read(editions.NOTEBOOKS / "start.ipynb", 4)) == text_of(editions.start_page())
 
 
+@pytest.mark.parametrize("language", languages())
+def test_the_map_page_is_in_step_and_shows_nobodys_progress(language):
+    assert text_of(page := built(language, "map")) == text_of(editions.map_page(language))
+    assert not re.search("[☐☑✓]", str(page))
+
+
 @pytest.mark.parametrize("language", OTHERS)
 @pytest.mark.parametrize("name", NAMES)
 def test_the_editions_run_the_same_code_and_print_the_same_numbers(language, name):

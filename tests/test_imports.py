@@ -8,7 +8,7 @@ from course_lib.paths import COURSE
 
 # A module may import from its own layer and from those above it in this list.
 LAYERS = [
-    {"__init__", "errors", "paths", "language", "cards", "lessons"},
+    {"__init__", "errors", "paths", "language", "cards", "lessons", "copies"},
     {"inputs", "blocks", "regression", "neighbors", "lle", "datasets", "geometry", "surfaces"},
     {"tables", "projects"},
     {"figures"},

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from traitlets.config.loader import PyFileConfigLoader
 
+from course_lib.copies import newest
 from course_lib.launcher import command, doctor
 from course_lib.launcher.workspace import prepare
 from course_lib.paths import COURSE
@@ -72,6 +74,60 @@ def test_a_copy_with_work_in_it_is_kept_and_the_new_one_is_put_beside_it_once(re
     newer.write_bytes(b"work in the new one")
     assert release("new") == []
     assert (copy.read_bytes(), newer.read_bytes()) == (before, b"work in the new one")
+
+
+def work_in(path):
+    notebook = nbformat.read(path, 4)
+    notebook.cells.append(new_code_cell("mine"))
+    nbformat.write(notebook, path)
+
+
+def copies(folder):
+    return {path.stem: code_in(path) for path in folder.glob("*.ipynb")}
+
+
+def test_there_is_one_current_copy_and_neither_work_nor_a_deletion_is_undone(release, tmp_path):
+    home, folder = tmp_path / "mine", tmp_path / "mine" / "en"
+    release("1")
+    work_in(folder / "01.ipynb")
+    release("2")
+    assert release("3") == [folder / "01_new.ipynb"]
+    assert copies(folder) == {"01": "1", "01_new": "3"}
+
+    work_in(folder / "01_new.ipynb")
+    release("4")
+    release("5")
+    assert copies(folder) == {"01": "1", "01_new": "3", "01_new_2": "5"}
+    assert {newest(home, path).file.stem for path in folder.iterdir()} == {"01_new_2"}
+
+    (folder / "01_new_2.ipynb").unlink()
+    assert release("5") == release("5") == []
+    assert (copies(folder), newest(home, folder / "01.ipynb")) == ({"01": "1", "01_new": "3"}, None)
+    release("6")
+    assert copies(folder) == {"01": "1", "01_new": "3", "01_new_2": "6"}
+
+    (folder / "01.ipynb").rename(folder / "01_new_mine.ipynb")
+    release("6")
+    assert copies(folder) == {"01": "6", "01_new": "3", "01_new_mine": "1"}
+
+
+@pytest.mark.parametrize(("code", "current"), [("3", "01_new_c5998b"), ("4", "01_new")])
+def test_the_new_copies_of_release_1_1_are_tidied_and_no_work_is_lost(release, tmp_path, code, current):
+    folder = tmp_path / "mine" / "en"
+    for old, name in [("1", "01_new_9bc850"), ("2", "01_new_0a1b2c"), ("3", "01_new_c5998b"), ("0", "01")]:
+        release(old)
+        (folder / "01.ipynb").rename(tmp_path / f"{name}.ipynb")
+    shutil.rmtree(tmp_path / "mine" / ".khutwa" / "editions")
+    for path in tmp_path.glob("*.ipynb"):
+        path.rename(folder / path.name)
+    worked = [folder / "01.ipynb", folder / "01_new_0a1b2c.ipynb"]
+    for path in worked:
+        work_in(path)
+    before = [path.read_bytes() for path in worked]
+    release(code)
+    assert copies(folder) == {"01": "0", "01_new_0a1b2c": "2", current: code}
+    assert [path.read_bytes() for path in worked] == before
+    assert newest(tmp_path / "mine", worked[1]).file.stem == current
 
 
 def test_a_damaged_copy_is_kept_and_a_deleted_one_comes_back(release, tmp_path):
@@ -208,7 +264,8 @@ assert not learning_rate_explorer(*salaries()).sentence.isascii()
         assert list(tmp_path.glob(f"site/**/{name}"))
     (shared,) = tmp_path.glob("site/*.data/data")
     own = shared / "share" / "jupyter" / "labextensions" / "khutwa"
-    assert [file for file in shared.rglob("*") if file.is_file() and own not in file.parents] == []
+    others = [file for file in shared.rglob("*") if file.is_file() and own not in file.parents]
+    assert others == [shared / "etc" / "jupyter" / "jupyter_server_config.d" / "khutwa.json"]
 
 
 @pytest.mark.skipif(bool(hub.obstacle()) and (os.name == "nt" or not os.environ.get("CI")), reason=hub.obstacle())

@@ -58,7 +58,7 @@ def test_the_solved_course_passes_and_runs_on_the_students_own_functions(tmp_pat
         assert all(stored(f"{name}.py").read_bytes() for name in lesson.exercises)
         for before, after in zip(shipped.cells, notebook.cells, strict=True):
             assert "Using the course's" not in printed(after)
-            if before.source == after.source and "course_map()" not in after.source:
+            if before.source == after.source:
                 assert numbers(printed(after)) == numbers(printed(before)), after.source
 
 

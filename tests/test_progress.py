@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 
 from course_lib import set_language
-from course_lib.exercises import answer, answers, check, course_map, quiz
+from course_lib.exercises import answer, answers, check, course_map
 from course_lib.exercises.bank import EXERCISES, find
 from course_lib.exercises.progress import record, stored
-from course_lib.exercises.quiz import quizzes
-from course_lib.lessons import lessons
 
 
 def total(values):
@@ -29,11 +27,11 @@ def _new_kernel(monkeypatch):
 
 
 def test_a_pass_shows_in_both_languages_and_a_later_slip_does_not_undo_it():
-    assert "☑" not in course_map().data
+    assert "☑" not in course_map().html
     check("average", mine)
     check("average", total)
     set_language("ar")
-    assert course_map().data.count("☑") == 1
+    assert course_map().html.count("☑") == 1
 
 
 def test_a_passed_function_comes_back_in_a_new_kernel_with_its_helpers():
@@ -50,7 +48,7 @@ def test_format_1_opens(tmp_path):
     (folder / "average.py").write_text('def average(v):\n    "متوسط"\n    return v.mean()\n', encoding="utf-8")
     (folder / "cost.py").touch()
     (folder / "quiz-04").touch()
-    assert (course_map().data.count("☑"), course_map().data.count("✓")) == (2, 1)
+    assert (course_map().html.count("☑"), course_map().html.count("✓")) == (2, 1)
     assert answer("average").__doc__ == "متوسط"
     assert answer("cost") is find("cost").solution
 
@@ -89,23 +87,6 @@ def test_a_folder_that_refuses_writes_does_not_break_a_check(tmp_path):
     assert result.passed
     assert "could not be saved" in result.message
     assert answer("average").__wrapped__ is mine
-
-
-def test_a_quiz_is_passed_when_every_question_is():
-    questions = quiz("04")
-    for number in [0, *range(len(quizzes()["04"]) - 1)]:
-        questions.answered(number)
-    assert not stored("quiz-04")
-    questions.answered(len(quizzes()["04"]) - 1)
-    assert stored("quiz-04")
-
-
-def test_every_lesson_has_its_questions_and_every_option_its_own_reason():
-    assert list(quizzes()) == [lesson.number for lesson in lessons("en")]
-    for questions in quizzes().values():
-        assert 3 <= len(questions) <= 5
-        for question in questions:
-            assert len({why for _, why in question["options"]}) == len(question["options"]) >= 3
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)

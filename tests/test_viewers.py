@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from contextlib import contextmanager
 
 import nbformat
@@ -12,14 +11,12 @@ from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
-from tools.browser import Notebook, serving
+from tools.browser import LAB, Notebook, serving
 from tools.build import WIDGET
 from tools.editions import KERNEL, NOTEBOOKS
 
 expect.set_options(timeout=30_000)
 
-LAB = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--allow-root"]
-OFFLINE = ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
 LESSON = "ar/01_line.ipynb"
 UNRELATED = """| Left | Right |
 |:--|--:|
@@ -71,7 +68,7 @@ def plain_lab(folder, home, extension):
     (home / "CONFIG" / "labconfig").mkdir(parents=True)
     page = json.dumps({"disabledExtensions": {"khutwa": not extension}})
     (home / "CONFIG" / "labconfig" / "page_config.json").write_text(page, encoding="utf-8")
-    with serving([*LAB, *OFFLINE], cwd=folder, home=home) as address:
+    with serving(LAB, cwd=folder, home=home) as address:
         yield address
 
 
@@ -107,7 +104,7 @@ def test_a_lesson_is_styled_and_reopens_with_its_pictures(browser, clone, tmp_pa
             notebook.menu("Kernel", "Shut Down Kernel")
             notebook.open()
             expect(notebook.cell("cost_explorer(x, y)").locator("img")).to_be_visible()
-            expect(notebook.cell('quiz("02")').locator(".khutwa-quiz summary").first).to_be_visible()
+            expect(notebook.cell('quiz("02")').locator(".khutwa-quiz button").first).to_be_visible()
 
 
 def test_an_unrelated_notebook_is_as_it_is_without_the_extension(browser, clone, tmp_path):
@@ -134,7 +131,7 @@ def test_arabic_is_right_aligned_without_the_extension(browser, clone, tmp_path,
         (tmp_path / "DATA").mkdir()
         NotebookNotary(data_dir=str(tmp_path / "DATA")).sign(nbformat.read(clone / LESSON, 4))
     with plain_lab(clone, tmp_path, False) as address, opened(browser, address, LESSON, False) as notebook:
-        expect(notebook.cell('quiz("01")').locator(".khutwa-quiz")).to_be_visible()
+        expect(notebook.cell('quiz("01")').locator(".khutwa-quiz")).to_contain_text("لا تُحفظ")
         assert_right_aligned(notebook.page)
         expect(notebook.page.locator("[dir=rtl] p mjx-container").first).to_have_css("direction", "ltr")
 

@@ -18,6 +18,10 @@ import psutil
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 KHUTWA = [sys.executable, "-m", "course_lib.launcher"]
+LAB = [  # Plain JupyterLab, which asks the internet for nothing.
+    *[sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--allow-root"],
+    *["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"],
+]
 BROWSERS = [
     "chromium",
     "chromium-browser",

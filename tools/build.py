@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from course_lib.language import languages
 from course_lib.paths import COURSE
 from tools import catalogs, editions
 
@@ -71,6 +72,8 @@ def main() -> None:
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         for built in pool.map(build_lesson, *zip(*jobs, strict=True)):
             print("built", built, flush=True)
+    for language in languages():
+        write(editions.NOTEBOOKS / language / "map.ipynb", nbformat.writes(editions.map_page(language)) + "\n")
     if problems:
         sys.exit("\n".join(problems))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import polib
 
 from course_lib.exercises.bank import EXERCISES
-from course_lib.exercises.quiz import quizzes
+from course_lib.exercises.questions import quizzes
 from course_lib.paths import COURSE
 from tools.translation_checks import faults
 

@@ -15,12 +15,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from course_lib.cards import RIGHT
+from course_lib.exercises.course_map import blank_map
 from course_lib.language import direction, languages, set_language, tr
 from course_lib.paths import COURSE
 from tools.passages import in_code, in_markdown
 
 NOTEBOOKS = COURSE / "notebooks"
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+MAP = "map"
 PARAGRAPH = '<span style="display:block;text-align:right">'
 
 
@@ -70,6 +72,16 @@ def start_page() -> NotebookNode:
         cells.append(new_markdown_cell(wrapped(text.replace("LINK", f"{language}/{names()[0]}.ipynb"), language)))
     page = _finished(new_notebook(cells=cells), "start")
     page.metadata.khutwa = {}  # It has no code by which the labextension could know it.
+    return page
+
+
+def map_page(language: str) -> NotebookNode:
+    """The lessons, with nobody's progress. In JupyterLab, the labextension shows the student's map in their place."""
+    set_language(language)
+    heading = f"{_navigation(MAP, language)}\n\n# {tr('Course map')}"
+    page = _finished(new_notebook(cells=[*map(new_markdown_cell, [wrapped(heading, language), blank_map()])]), MAP)
+    page.metadata.khutwa = {}
+    page.metadata.jupytext = {"formats": "ipynb"}  # A paired .md would be taken for a lesson's source.
     return page
 
 
@@ -140,7 +152,7 @@ def _navigation(name: str, language: str) -> str:
         links[tr("Previous lesson")] = lessons[place - 1]
     if place is not None and place + 1 < len(lessons):
         links[tr("Next lesson")] = lessons[place + 1]
-    links |= {tr("Course map"): lessons[0], tr("Glossary"): glossary}
+    links |= {tr("Course map"): MAP, tr("Glossary"): glossary}
     return " · ".join([*(f"[{text}]({target}.ipynb)" for text, target in links.items() if target != name), *twins])
 
 

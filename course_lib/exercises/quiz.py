@@ -1,59 +1,30 @@
-"""A lesson's closing questions. They are written in `quizzes.toml`, the right option first."""
+"""A lesson's closing questions, as two cards.
 
-import tomllib
-from functools import cache
-from pathlib import Path
-from typing import Any
-from zlib import crc32
+A cell's output is the practice card, which needs no script and says that it saves nothing. In JupyterLab the
+course's extension shows the live card in its place, and sends each choice to the server: see `launcher/live.py`.
+"""
 
-import traitlets
-from anywidget import AnyWidget
+import json
+from dataclasses import dataclass
+from hashlib import sha256
+from html import escape
 
 from course_lib.cards import card, folded, inline, paragraph
 from course_lib.errors import CourseError
-from course_lib.exercises.progress import record
+from course_lib.exercises.questions import RIGHT, Question, key_of, quizzes
+from course_lib.exercises.tries import Tries
 from course_lib.language import tr
 
 
-class Quiz(AnyWidget):
-    """The same folded options as on a page without a kernel, plus a report of which are opened."""
+@dataclass(frozen=True)
+class Quiz:
+    lesson: str
 
-    _esm = """
-    export default { render({ model, el }) {
-      el.innerHTML = model.get("html");
-      const footer = el.querySelector(".khutwa-score");
-      const score = () => (footer.textContent = model.get("score"));
-      model.on("change:score", score);
-      score();
-      el.querySelectorAll("details.khutwa-yes").forEach((option, number) => {
-        option.ontoggle = () => model.send(number);
-      });
-    } };
-    """
-    html = traitlets.Unicode().tag(sync=True)
-    score = traitlets.Unicode().tag(sync=True)
+    def __repr__(self) -> str:
+        return tr("Quiz")
 
-    def __init__(self, lesson: str) -> None:
-        self.lesson, self.found = lesson, set[int]()
-        questions = [_question(number, question) for number, question in enumerate(quizzes()[lesson], 1)]
-        super().__init__(html=card("quiz", *questions, '<p class="khutwa-score" role="status"></p>'))
-        self.on_msg(lambda _, number, __: self.answered(number))
-
-    def answered(self, number: int) -> None:
-        """Note that the right option of a question, counted from 0, has been chosen."""
-        self.found.add(number)
-        total = len(quizzes()[self.lesson])
-        if len(self.found) < total:
-            self.score = tr("Answered: {done} of {total}.", done=len(self.found), total=total)
-        elif record(f"quiz-{self.lesson}"):
-            self.score = tr("✓ Quiz passed.")
-        else:
-            self.score = tr("Your progress could not be saved, because this folder cannot be written to.")
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
-        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        still = {"text/html": self.html, "text/plain": tr("Quiz")}
-        return data | still, metadata | {"khutwa": {"still": True}}
+    def _repr_html_(self) -> str:
+        return practice_card(self.lesson)
 
 
 def quiz(lesson: str) -> Quiz:
@@ -65,14 +36,75 @@ def quiz(lesson: str) -> Quiz:
     return Quiz(lesson)
 
 
-@cache
-def quizzes() -> dict[str, list[dict[str, Any]]]:
-    return tomllib.loads(Path(__file__).with_name("quizzes.toml").read_text(encoding="utf-8"))
+def practice_card(lesson: str) -> str:
+    note = tr("For practice only: the answers that you choose on this page are not saved.")
+    parts = [f'<p data-quiz="{lesson}"><em>{inline(note)}</em></p>']
+    for number, question in enumerate(quizzes()[lesson], 1):
+        parts += [_asked(number, question), *(_explained(question, option) for option in _order(question, 1))]
+    return card("quiz", *parts)
 
 
-def _question(number: int, question: dict[str, Any]) -> str:
-    (right, why), *others = question["options"]
-    options = [folded(tr(text), paragraph(f"✗ {tr(why_not)}"), kind="no") for text, why_not in others]
-    place = crc32(question["ask"].encode("utf-8")) % (len(others) + 1)  # Mixed, but the same on every run.
-    options.insert(place, folded(tr(right), paragraph(f"✓ {tr(why)}"), kind="yes"))
-    return f"<p><strong>{number}. {inline(tr(question['ask']))}</strong></p>{''.join(options)}"
+def live_card(tries: Tries) -> str:
+    parts = [paragraph(tr("Your first choice for each question is saved. To pass, get them all right in one try."))]
+    for number, (key, question) in enumerate(tries.questions.items(), 1):
+        options = "".join(_option(tries, key, option) for option in _order(question, tries.number))
+        parts += [_asked(number, question), f'<div role="group" data-place="{key}" tabindex="-1">{options}</div>']
+    parts.append(f'<p role="status"><strong>{inline(standing(tries))}</strong></p>')
+    if tries.finished and tries.right < len(tries.questions):
+        parts.append(paragraph(tr("Look back at the lesson for what you missed. Your first score is kept.")))
+        parts.append(_button(tr("Try again"), "again", {"try": tries.number}))
+    return card("quiz", *parts)
+
+
+def standing(tries: Tries) -> str:
+    """Where a student stands, for the quiz and for the map."""
+    total, said = len(tries.questions), []
+    if tries.passed:
+        said.append(tr("✓ Quiz passed."))
+    elif tries.finished:
+        said.append(tr("Not passed yet."))
+    if score := tries.first_score:
+        said.append(tr("First try: {right} of {total} right.", right=score[0], total=score[1]))
+    if tries.finished and tries.earlier:
+        said.append(tr("Try {number}: {right} of {total} right.", number=tries.number, right=tries.right, total=total))
+    elif not tries.finished and (tries.choices or tries.earlier):
+        said.append(tr("Answered: {done} of {total}.", done=len(tries.choices), total=total))
+    return " ".join(said) or tr("Not started.")
+
+
+def _asked(number: int, question: Question) -> str:
+    return f"<p><strong>{number}. {inline(tr(question['ask']))}</strong></p>"
+
+
+def _order(question: Question, try_number: int) -> list[int]:
+    """Mixed afresh for each try, but the same on every run and in every language."""
+    places = range(len(question["options"]))
+    return sorted(places, key=lambda option: sha256(f"{key_of(question)} {try_number} {option}".encode()).digest())
+
+
+def _option(tries: Tries, key: str, option: int) -> str:
+    """After a wrong choice the other options stay shut, so that the next try still has a question to ask."""
+    question, chosen = tries.questions[key], tries.choices.get(key)
+    text, why = map(tr, question["options"][option])
+    if option == chosen:
+        kind, mark = _verdict(option)
+        choice = inline(tr("Your choice: {option}", option=text))
+        return f'<div class="khutwa-{kind} khutwa-chosen">{choice}{paragraph(f"{mark} {why}")}</div>'
+    if chosen == RIGHT:
+        return _explained(question, option)
+    return _button(text, "option", {"try": tries.number, "question": key, "option": option} if chosen is None else None)
+
+
+def _explained(question: Question, option: int) -> str:
+    text, why = map(tr, question["options"][option])
+    kind, mark = _verdict(option)
+    return folded(text, paragraph(f"{mark} {why}"), kind=kind)
+
+
+def _verdict(option: int) -> tuple[str, str]:
+    return ("yes", "✓") if option == RIGHT else ("no", "✗")
+
+
+def _button(text: str, kind: str, sends: dict[str, object] | None) -> str:
+    action = f'data-sends="{escape(json.dumps(sends))}"' if sends else "disabled"
+    return f'<button type="button" class="khutwa-{kind}" {action}>{inline(text)}</button>'

@@ -2,14 +2,18 @@
 
 Each copy carries, in its metadata, the fingerprint of the cells that it was given. If its cells
 still have that fingerprint, nothing in it is the student's, and a newer lesson may replace it.
+Otherwise the newer lesson is put beside it, once.
 """
 
 import hashlib
 import json
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+from course_lib.copies import Copy, lesson_of, note_of, noted
 from course_lib.launcher.solved import NOTICE, marked, solved
 from course_lib.paths import COURSE, WORKSPACE_MARK
 
@@ -51,17 +55,40 @@ def prepare(folder: Path, source: Path = COURSE / "notebooks", with_solutions: b
             if with_solutions:
                 lesson = marked(lesson, place.parent.name)
                 _mark_copy(target, place.parent.name)
-            given, now = _state(target)
-            if given == edition:
-                continue
-            if not target.exists() or (given and given == now):
-                _write(lesson, target)
-            elif not (newer := target.with_stem(f"{target.stem}_new_{edition[:6]}")).exists():
-                _write(lesson, newer)
+            if newer := _deliver(lesson, target, folder):
                 update.beside.append(newer)
         except _Locked:
             update.locked.append(target)
     return update
+
+
+def _deliver(lesson: Notebook, target: Path, folder: Path) -> Path | None:
+    """See that the student has been given this edition, in one copy. Returns it if it is new, and beside theirs."""
+    edition, before = lesson["metadata"]["khutwa"]["edition"], noted(folder, target)
+    beside = [file for file in sorted(target.parent.glob(f"{target.stem}_new*")) if lesson_of(file) == target]
+    states = {file: _state(file) for file in [target, *beside]}
+    untouched = [file for file, (given, now) in states.items() if given and given == now]
+    holders = [file for file, (given, _) in states.items() if given == edition]
+    fresh = None
+    if target in holders:
+        current = target
+    elif target in untouched or not target.exists():
+        _write(lesson, current := target)
+    elif holders:
+        current = holders[0]
+    elif before and before.edition == edition and before.file != target:
+        current = before.file  # The student has deleted it, renamed it, or made it their own.
+    else:
+        endings = chain(["_new"], (f"_new_{number}" for number in count(2)))
+        names = (target.with_stem(target.stem + ending) for ending in endings)
+        _write(lesson, current := next(file for file in names if file in untouched or not file.exists()))
+        fresh = current
+    if before != Copy(edition, current):
+        _write({"edition": edition, "file": current.name}, note_of(folder, target))
+    for spare in set(untouched) - {current}:
+        with suppress(PermissionError):  # Another program has it open. It goes at a later start.
+            spare.unlink()
+    return fresh
 
 
 def fingerprint(notebook: Notebook) -> str:
@@ -89,11 +116,11 @@ def _mark_copy(copy: Path, language: str) -> None:
         _write(marked(notebook, language), copy)
 
 
-def _write(notebook: Notebook, target: Path) -> None:
+def _write(content: dict[str, Any], target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid4().hex}.tmp")
     try:
-        draft.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
+        draft.write_text(json.dumps(content, indent=1, ensure_ascii=False), encoding="utf-8")
         try:
             draft.replace(target)
         except PermissionError as error:

@@ -2,6 +2,7 @@
 // the modules that it shares, and then `get` for the plugins. It changes only the course's own notebooks.
 (() => {
   const stylesheet = new URL("course.css", document.currentScript.src);
+  const live = new URL("live.js", document.currentScript.src);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: stylesheet }));
 
   const WIDGET = "application/vnd.jupyter.widget-view+json";
@@ -17,7 +18,7 @@
   // JupyterLab would take Enter to edit the cell, and the arrows to move to another.
   function keepKeyInControl(event) {
     const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
-    const controls = ".khutwa-explorer, .khutwa-card summary, .khutwa-lesson .jp-Cell :is(summary, a)";
+    const controls = ".khutwa-explorer, .khutwa-live, .khutwa-card summary, .khutwa-lesson .jp-Cell :is(summary, a)";
     if (plain && event.target.closest(controls)) event.stopPropagation();
   }
 
@@ -75,14 +76,24 @@
     });
   }
 
-  const plugin = {
+  const plugin = (LiveCards, modules) => ({
     id: "khutwa:lessons",
     autoStart: true,
     activate(app) {
       app.shell.node.addEventListener("keydown", keepKeyInControl);
       app.docRegistry.addWidgetExtension("Notebook", { createNew: extend });
+      app.docRegistry.addWidgetExtension("Notebook", {
+        createNew: (panel, context) => void new LiveCards(app, panel, context, modules),
+      });
     },
-  };
-  const get = async () => () => ({ __esModule: true, default: [plugin] });
+  });
+  async function get() {
+    const [{ LiveCards }, { ServerConnection }, { Widget }] = await Promise.all([
+      import(live),
+      load("@jupyterlab/services"),
+      load("@lumino/widgets"),
+    ]);
+    return () => ({ __esModule: true, default: [plugin(LiveCards, { ServerConnection, Widget })] });
+  }
   (window._JUPYTERLAB ??= {}).khutwa = { init: (scope) => void (shared = scope), get };
 })();
