@@ -23,7 +23,7 @@ def _the_workspace_is_found_from_the_notebook(monkeypatch):
 
 
 def choose(quiz, question, option):
-    group = quiz.get_by_role("group").nth(question)
+    group = quiz.locator("[data-place]").nth(question)
     group.locator(f"""button[data-sends*='"option": {option}']""").press("Enter")
     expect(group.locator(".khutwa-chosen").or_(quiz.get_by_role("alert"))).to_have_count(1)
 
