@@ -60,8 +60,8 @@ def test_choices_are_kept_with_no_cell_run_after_a_reload_a_restart_and_a_shutdo
         english = Notebook(browser, address, f"{inside}en/00_start.ipynb")
         row = follow(english, "Course map").locator(".khutwa-map tbody tr").first
         expect(row).to_contain_text("✓ Quiz passed. First try: 2 of 3 right. Try 2: 3 of 3 right.")
-        english.page.keyboard.press("ControlOrMeta+s")
-        expect(english.page.locator(".lm-TabBar-tab.jp-mod-current.jp-mod-dirty")).to_have_count(0)
+        with english.page.expect_response(lambda reply: reply.request.method == "PUT" and "map.ipynb" in reply.url):
+            english.page.keyboard.press("ControlOrMeta+s")
         assert [file.name for file in (tmp_path / "notebooks" / "en").glob("map*")] == ["map.ipynb"]
     expect(row).to_have_count(0)
     expect(english.page.locator(IN_FRONT).get_by_role("alert")).to_contain_text("not answering")

@@ -5,7 +5,9 @@ The labextension asks for them, and shows them in place of the saved ones. Each 
 the course is imported only when a lesson asks for a card.
 """
 
+import asyncio
 import os
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +41,14 @@ class CardHandler(APIHandler):
         return code if code in languages() else "en"
 
 
-class MapHandler(CardHandler):
+class ProgressHandler(CardHandler):
+    async def prepare(self) -> None:  # type: ignore[override]
+        await super().prepare()
+        # The first import takes seconds on a slow machine, just as the lesson is waiting for its kernel.
+        await asyncio.to_thread(import_module, "course_lib.exercises.course_map")
+
+
+class MapHandler(ProgressHandler):
     @authenticated
     @authorized
     def get(self) -> None:
@@ -49,7 +58,7 @@ class MapHandler(CardHandler):
             self.finish({"html": live_map(self.notebook.parent)})
 
 
-class QuizHandler(CardHandler):
+class QuizHandler(ProgressHandler):
     @authenticated
     @authorized
     def get(self, lesson: str) -> None:
