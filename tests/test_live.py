@@ -139,7 +139,7 @@ def test_a_released_copy_is_live_and_announces_its_newer_version(browser, tmp_pa
         expect(tab).to_contain_text("map.ipynb")
         notebook.open()
         expect(notebook.page.locator(".khutwa-banner")).to_be_in_viewport()
-        newer = follow(notebook, "Open the newer version")
+        newer = follow(notebook, "Open the newer version").filter(has=notebook.page.locator("h1"))
         expect(tab).to_contain_text("01_line_new.ipynb")
         expect(newer.locator("h1")).to_be_visible()
         expect(newer.locator(".khutwa-banner")).to_have_count(0)
