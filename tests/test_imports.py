@@ -12,7 +12,7 @@ LAYERS = [
     {"inputs", "blocks", "regression", "neighbors", "lle", "datasets", "geometry", "surfaces"},
     {"tables", "projects"},
     {"figures"},
-    {"explorers", "exercises", "glossary"},
+    {"explorers", "exercises", "progress", "glossary"},
     {"launcher"},
 ]
 FIRST_USED_IN = {"pandas": 2, "matplotlib": 3, "ipywidgets": 4, "anywidget": 4, "IPython": 4, "tools": len(LAYERS)}

@@ -265,7 +265,7 @@ assert not learning_rate_explorer(*salaries()).sentence.isascii()
     (shared,) = tmp_path.glob("site/*.data/data")
     own = shared / "share" / "jupyter" / "labextensions" / "khutwa"
     others = [file for file in shared.rglob("*") if file.is_file() and own not in file.parents]
-    assert others == [shared / "etc" / "jupyter" / "jupyter_server_config.d" / "khutwa.json"]
+    assert others == []
 
 
 @pytest.mark.skipif(bool(hub.obstacle()) and (os.name == "nt" or not os.environ.get("CI")), reason=hub.obstacle())

@@ -52,6 +52,10 @@ def test_choices_are_kept_with_no_cell_run_after_a_reload_a_restart_and_a_shutdo
         expect(quiz.get_by_role("status")).to_have_text("لم تجتز الاختبار بعد. في المحاولة الأولى أصبت في 2 من 3.")
 
         notebook.menu("Kernel", "Shut Down Kernel")
+        if route == "jupyter lab":  # There the kernel keeps the record.
+            expect(quiz.get_by_role("alert")).to_contain_text("لا تستجيب")
+            notebook.open()
+            quiz = notebook.cell('quiz("00")')
         quiz.get_by_role("button", name="حاول من جديد").click()
         for question in range(3):
             choose(quiz, question, 0)
@@ -65,7 +69,7 @@ def test_choices_are_kept_with_no_cell_run_after_a_reload_a_restart_and_a_shutdo
         assert [file.name for file in (tmp_path / "notebooks" / "en").glob("map*")] == ["map.ipynb"]
     expect(row).to_have_count(0)
     expect(english.page.locator(IN_FRONT).get_by_role("alert")).to_contain_text("not answering")
-    expect(quiz.get_by_role("alert")).to_contain_text("انقطع الاتصال")
+    expect(quiz.get_by_role("alert")).to_contain_text("ولا حفظ إجاباتك")
     notebook.page.close()
     english.page.close()
 
@@ -100,7 +104,7 @@ def test_an_open_map_follows_a_pass_and_a_refused_choice_is_not_ticked(browser, 
         maps.page.close()
 
 
-def stored_by_release_1_1(path):
+def stored_by_release_1_0(path):
     """A worked-in lesson with that release's link, quiz and map, and a pass."""
 
     def saved(code, kind, content):
@@ -119,7 +123,7 @@ def stored_by_release_1_1(path):
 
 
 def test_a_released_copy_is_live_and_announces_its_newer_version(browser, tmp_path):
-    stored_by_release_1_1(old := tmp_path / "en" / "01_line.ipynb")
+    stored_by_release_1_0(old := tmp_path / "en" / "01_line.ipynb")
     before = json.loads(old.read_bytes())["cells"]
     with serving([*KHUTWA, "--dir", tmp_path, "--no-browser"]) as address:
         notebook = Notebook(browser, address, "en/01_line.ipynb")

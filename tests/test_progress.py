@@ -9,7 +9,7 @@ import pytest
 from course_lib import set_language
 from course_lib.exercises import answer, answers, check, course_map
 from course_lib.exercises.bank import EXERCISES, find
-from course_lib.exercises.progress import record, stored
+from course_lib.progress.records import record, stored
 
 
 def total(values):

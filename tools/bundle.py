@@ -12,7 +12,7 @@ class Bundle(BuildHookInterface):
         self.scratch = TemporaryDirectory()
         build_data["shared_data"] = self._files(
             "share/jupyter/labextensions/khutwa", "**/*.*", under="jupyter/labextension"
-        ) | self._files("etc/jupyter/jupyter_server_config.d", "khutwa.json", under="jupyter/server")
+        )
         if version == "editable":
             # Python before 3.13 reads a .pth file in the locale's encoding, so on Windows a plain
             # path with Arabic letters would be garbled. Escapes are safe in every encoding.

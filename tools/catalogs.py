@@ -8,8 +8,8 @@ from pathlib import Path
 import polib
 
 from course_lib.exercises.bank import EXERCISES
-from course_lib.exercises.questions import quizzes
 from course_lib.paths import COURSE
+from course_lib.progress.questions import quizzes
 from tools.translation_checks import faults
 
 

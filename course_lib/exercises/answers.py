@@ -15,10 +15,10 @@ from course_lib.exercises.bank import find
 from course_lib.exercises.diagnosis import standing
 from course_lib.exercises.examination import expected
 from course_lib.exercises.exercise import Exercise, Function
-from course_lib.exercises.progress import record, stored
 from course_lib.exercises.source import outer_names
 from course_lib.language import directed, later, tr
 from course_lib.lessons import lessons
+from course_lib.progress.records import record, stored
 
 _passed: dict[str, Function] = {}
 

@@ -46,6 +46,6 @@ def options_for(folder: Path) -> list[str]:
 
 
 def environment_for(folder: Path) -> dict[str, str]:
-    """Its variables. Jupyter finds `kernels/` and `voila/` here first, and reads a kernel's "python" as its own."""
-    path = os.pathsep.join(filter(None, [str(HERE), os.getenv("JUPYTER_PATH")]))
-    return {"KHUTWA_WORKSPACE": str(folder), "JUPYTER_PATH": path}
+    """Its variables. Jupyter looks here first for `kernels/`, `voila/` and the extensions to load."""
+    paths = {name: [str(HERE), os.getenv(name)] for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH")}
+    return {"KHUTWA_WORKSPACE": str(folder)} | {name: os.pathsep.join(filter(None, paths[name])) for name in paths}

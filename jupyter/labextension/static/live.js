@@ -1,4 +1,4 @@
-// Quizzes, the map and the notice of a newer lesson are written by the server: see course_lib/launcher/live.py.
+// Quizzes, the map and the notice of a newer lesson are written in Python: see course_lib/progress/live.py.
 // This shows them in place of what a notebook has saved, keeps them fresh, and changes nothing in the notebook.
 
 const SAVED_CARD = /^<div class="khutwa-card khutwa-(quiz|map)" dir="(\w+)" lang="([\w-]+)"/;
@@ -6,12 +6,18 @@ const CARD_PERIOD = 2000;
 const NOTICE_PERIOD = 10000;
 const PATIENCE = 20000;
 
-// The one message that cannot come from the server.
+const HAS_SERVER = JSON.parse(document.getElementById("jupyter-config-data").textContent).khutwaCards;
+
+// The two messages that cannot come from Python.
 const UNREACHABLE = {
   en: "The course is not answering, so your progress cannot be shown and no answer is being saved. Start the course again, and open the address that it prints.",
   ar: "انقطع الاتصال بالدورة، فلا يمكن الآن عرض تقدّمك ولا حفظ إجاباتك. شغّل الدورة من جديد، وافتح العنوان الذي يظهر لك.",
 };
-// Lessons stored by release 1.1 lead to the top of lesson 00 under these words.
+const NO_KERNEL = {
+  en: "This notebook's kernel is not answering, so your progress cannot be shown and no answer is being saved. Start it from the Kernel menu.",
+  ar: "نواة هذا الدفتر لا تستجيب، فلا يمكن الآن عرض تقدّمك ولا حفظ إجاباتك. شغّلها من القائمة Kernel.",
+};
+// Lessons stored by release 1.0 lead to the top of lesson 00 under these words.
 const OLD_MAP_LINKS = ["Course map", "خريطة الدورة"];
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -25,7 +31,22 @@ export class LiveCards {
     context.ready.then(() => this.announceNewer());
   }
 
-  async ask(route, query, body) {
+  ask(route, query, body) {
+    return HAS_SERVER ? this.askServer(route, query, body) : this.askKernel(route, query, body);
+  }
+
+  async askKernel(route, query, body) {
+    await this.panel.sessionContext.ready;
+    const { kernel } = this.panel.sessionContext.session;
+    if (kernel.connectionStatus === "disconnected") throw new Error("The kernel has gone");
+    const request = JSON.stringify(JSON.stringify([route, { ...query, path: this.context.localPath }, body]));
+    const card = `__import__("course_lib.progress.live").progress.live.reply_from_kernel(${request})`;
+    const { done } = kernel.requestExecute({ code: "", silent: true, stop_on_error: false, user_expressions: { card } });
+    const late = new Promise((_, fail) => setTimeout(fail, PATIENCE));
+    return (await Promise.race([done, late])).content.user_expressions.card.data["application/json"];
+  }
+
+  async askServer(route, query, body) {
     const settings = this.app.serviceManager.serverSettings;
     // Looking is not activity, or a hub could never stop the server of a student who has left the map open.
     const search = new URLSearchParams({ ...query, path: this.context.localPath, ...(!body && { no_track_activity: 1 }) });
@@ -54,7 +75,7 @@ export class LiveCards {
     registry.addFactory({ ...usual, mimeTypes: [type], createRenderer }, registry.getRank(type));
   }
 
-  // A quiz stored by release 1.1 does not name its lesson, but its cell does.
+  // A quiz stored by release 1.0 does not name its lesson, but its cell does.
   quizOf(output) {
     const holdsIt = ({ outputs }) => Array.from({ length: outputs?.length }, (_, n) => outputs.get(n)).includes(output);
     const source = [...this.context.model.cells].find(holdsIt)?.sharedModel.getSource();
@@ -79,7 +100,8 @@ export class LiveCards {
           if (problem) (place ? group : button).after(warning(problem));
           else group?.focus();
         } catch {
-          show(warning(UNREACHABLE[host.lang] ?? UNREACHABLE.en).outerHTML);
+          const trouble = HAS_SERVER ? UNREACHABLE : NO_KERNEL;
+          show(warning(trouble[host.lang] ?? trouble.en).outerHTML);
         }
         if (button) host.querySelector(".khutwa-problem")?.scrollIntoView({ block: "nearest" });
       }));

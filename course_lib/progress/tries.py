@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from course_lib.exercises.progress import record, stored
-from course_lib.exercises.questions import RIGHT, key_of, quizzes
+from course_lib.progress.questions import RIGHT, key_of, quizzes
+from course_lib.progress.records import record, stored
 
 Choices = dict[str, int]  # A question's key, and the place of the chosen option in `quizzes.toml`.
 

@@ -1,7 +1,7 @@
 """A lesson's closing questions, as two cards.
 
 A cell's output is the practice card, which needs no script and says that it saves nothing. In JupyterLab the
-course's extension shows the live card in its place, and sends each choice to the server: see `launcher/live.py`.
+course's extension shows the live card in its place, and sends each choice back: see `progress/live.py`.
 """
 
 import json
@@ -11,9 +11,9 @@ from html import escape
 
 from course_lib.cards import card, folded, inline, paragraph
 from course_lib.errors import CourseError
-from course_lib.exercises.questions import RIGHT, Question, key_of, quizzes
-from course_lib.exercises.tries import Tries
 from course_lib.language import tr
+from course_lib.progress.questions import RIGHT, Question, key_of, quizzes
+from course_lib.progress.tries import Tries
 
 
 @dataclass(frozen=True)

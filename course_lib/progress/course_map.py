@@ -1,6 +1,6 @@
 """The lessons, with what the student has passed in each and what to do next.
 
-In JupyterLab the course's extension shows `live_map` in place of any saved map: see `launcher/live.py`.
+In JupyterLab the course's extension shows `live_map` in place of any saved map: see `progress/live.py`.
 """
 
 import os
@@ -11,12 +11,12 @@ from pathlib import Path
 
 from course_lib.cards import card, inline, link, paragraph
 from course_lib.copies import newest
-from course_lib.exercises.progress import stored
-from course_lib.exercises.quiz import standing
-from course_lib.exercises.tries import Tries
 from course_lib.language import get_language, tr
 from course_lib.lessons import Lesson, lessons
 from course_lib.paths import workspace
+from course_lib.progress.quiz import standing
+from course_lib.progress.records import stored
+from course_lib.progress.tries import Tries
 
 
 @dataclass(frozen=True)
