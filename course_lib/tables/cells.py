@@ -24,6 +24,7 @@ class Sheet:
     cells: pd.DataFrame
     widths: pd.Series  # How many cells each row had before the short ones were padded.
     separator: str | None  # None for a workbook.
+    originals: pd.DataFrame | None = None
 
 
 def make_sheet(cells: list[str], widths: list[int], separator: str | None = None) -> Sheet:

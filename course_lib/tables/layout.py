@@ -12,6 +12,7 @@ from course_lib.tables.cells import Sheet, filled
 from course_lib.tables.headers import Header, column_names, find_header
 from course_lib.tables.notes import leave_out, listed
 from course_lib.tables.numerals import is_missing, is_number, plain
+from course_lib.tables.results import Reading
 from course_lib.tables.totals import without_closing_totals
 
 FOOTNOTE = re.compile(r"(sources?|notes?|المصدر|المصادر|ملاحظة|ملاحظات|ملحوظة)\s*:|\(?\*", re.IGNORECASE)
@@ -22,7 +23,9 @@ FOOTNOTES = later("Rows of notes below the table, left out: {count}. Rows: {rows
 OTHER_TABLE = later("Rows of another table below, left out: {count}. Set header to read it. Rows: {rows}.")
 
 
-def cut_table(sheet: Sheet, header: int | Literal["auto"] | None, keep_totals: bool, notes: list[str]) -> pd.DataFrame:
+def cut_table(
+    sheet: Sheet, header: int | Literal["auto"] | None, keep_totals: bool, notes: Reading
+) -> tuple[pd.DataFrame, pd.Index]:
     """The table's cells under their column names. Rows keep their numbers in the file."""
     present = filled(sheet.cells)
     cells = sheet.cells.loc[present.any(axis=1), present.any()]
@@ -30,7 +33,10 @@ def cut_table(sheet: Sheet, header: int | Literal["auto"] | None, keep_totals: b
         raise CourseError(tr("The file is empty."))
     found = _choose_header(cells, header, notes)
     above, body = cells.loc[: found.end], cells.loc[found.end + 1 :]
+    found.names = [row for row in found.names if row not in notes.keep]
+    notes.header = [int(row) for row in found.names]
     names = above.loc[found.names]
+    body = pd.concat([above[above.index.isin(notes.keep)], body])
     leave_out(above, ~above.index.isin(found.names), TITLES, notes)
     _note_empty(present, notes)
 
@@ -45,10 +51,11 @@ def cut_table(sheet: Sheet, header: int | Literal["auto"] | None, keep_totals: b
         body = without_closing_totals(body, notes)
     body = _without_blank_columns(body, names, notes)
     body = _without_index(body, names, notes)
-    return body.rename(columns=column_names(names[body.columns], notes))
+    named = body.rename(columns=column_names(names[body.columns], notes.notes))
+    return named, body.columns
 
 
-def _choose_header(cells: pd.DataFrame, header: int | Literal["auto"] | None, notes: list[str]) -> Header:
+def _choose_header(cells: pd.DataFrame, header: int | Literal["auto"] | None, notes: Reading) -> Header:
     if header == "auto":
         found = find_header(cells)
     elif header is None:
@@ -64,17 +71,17 @@ def _choose_header(cells: pd.DataFrame, header: int | Literal["auto"] | None, no
             )
         )
     if found.names:
-        notes.append(tr("Column names come from row {row}.", row=" + ".join(map(str, found.names))))
+        notes.notes.append(tr("Column names come from row {row}.", row=" + ".join(map(str, found.names))))
     else:
-        notes.append(tr("No row is read as column names. If one holds them, set header to its number."))
+        notes.notes.append(tr("No row is read as column names. If one holds them, set header to its number."))
     return found
 
 
-def _note_empty(present: pd.DataFrame, notes: list[str]) -> None:
+def _note_empty(present: pd.DataFrame, notes: Reading) -> None:
     if rows := (~present.any(axis=1)).sum():
-        notes.append(tr("Empty rows left out: {count}.", count=rows))
+        notes.notes.append(tr("Empty rows left out: {count}.", count=rows))
     if columns := (~present.any()).sum():
-        notes.append(tr("Empty columns left out: {count}.", count=columns))
+        notes.notes.append(tr("Empty columns left out: {count}.", count=columns))
 
 
 def _repeats(body: pd.DataFrame, above: pd.DataFrame) -> np.ndarray:
@@ -87,7 +94,7 @@ def _repeats(body: pd.DataFrame, above: pd.DataFrame) -> np.ndarray:
     return repeats
 
 
-def _without_side_blocks(body: pd.DataFrame, names: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _without_side_blocks(body: pd.DataFrame, names: pd.DataFrame, notes: Reading) -> pd.DataFrame:
     """Leave out what lies beyond an empty column and is mostly unnamed, such as a pasted report."""
     named = filled(names if len(names) else body.head(1)).any()
     blocks = named.groupby(body.columns - np.arange(body.shape[1]))  # Adjacent columns share a block.
@@ -95,7 +102,7 @@ def _without_side_blocks(body: pd.DataFrame, names: pd.DataFrame, notes: list[st
     if kept.all():
         return body
     has_data = filled(body.loc[:, kept]).any(axis=1)
-    notes.append(
+    notes.notes.append(
         tr(
             "Columns beside the table, beyond an empty column, left out: {count} (at positions {columns}). "
             "Rows that held nothing else: {rows}.",
@@ -137,7 +144,7 @@ def _footnotes(body: pd.DataFrame, widths: pd.Series) -> np.ndarray:
     return np.zeros(len(body), dtype=bool)
 
 
-def _check_widths(body: pd.DataFrame, widths: pd.Series, header: Header, notes: list[str]) -> None:
+def _check_widths(body: pd.DataFrame, widths: pd.Series, header: Header, notes: Reading) -> None:
     """A separator too many, as in an unquoted 1,234, would shift numbers into the wrong columns."""
     width = widths[header.names].max() if header.names else widths[body.index].mode().min()
     too_long = filled(body.loc[:, body.columns > width]).any(axis=1)
@@ -151,7 +158,7 @@ def _check_widths(body: pd.DataFrame, widths: pd.Series, header: Header, notes: 
             )
         )
     if len(short := body.index[widths[body.index] < min(width, body.columns.max())]):
-        notes.append(
+        notes.notes.append(
             tr(
                 "Short rows, whose last cells count as missing: {count}. Rows: {rows}.",
                 count=len(short),
@@ -160,10 +167,10 @@ def _check_widths(body: pd.DataFrame, widths: pd.Series, header: Header, notes: 
         )
 
 
-def _without_blank_columns(body: pd.DataFrame, names: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _without_blank_columns(body: pd.DataFrame, names: pd.DataFrame, notes: Reading) -> pd.DataFrame:
     blank = [column for column in body if not any(body[column].to_numpy())]
     if blank:
-        notes.append(
+        notes.notes.append(
             tr(
                 "Columns with no values, left out: {count} ({columns}).",
                 count=len(blank),
@@ -173,7 +180,7 @@ def _without_blank_columns(body: pd.DataFrame, names: pd.DataFrame, notes: list[
     return body.drop(columns=blank)
 
 
-def _without_index(body: pd.DataFrame, names: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _without_index(body: pd.DataFrame, names: pd.DataFrame, notes: Reading) -> pd.DataFrame:
     """Leave out unnamed columns that only number the rows, as pandas and R write them."""
     for column in body if len(names) else ():
         name = "".join(names[column])
@@ -181,6 +188,8 @@ def _without_index(body: pd.DataFrame, names: pd.DataFrame, notes: list[str]) ->
             labels = plain("\0".join(body[column].tolist())).split("\0")
             counts = all(map(str.isdecimal, labels)) and len(set(labels)) == len(labels)
             if counts and (name or {"0", "1"} & set(labels)):
-                notes.append(tr("Column {column} has no name and only numbers the rows: left out.", column=column))
+                notes.notes.append(
+                    tr("Column {column} has no name and only numbers the rows: left out.", column=column)
+                )
                 body = body.drop(columns=column)
     return body

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.language import tr
+from course_lib.tables.results import Reading
 
 
 def quoted(text: str) -> str:
@@ -29,9 +30,11 @@ def quoted_rows(cells: pd.DataFrame) -> str:
     return listed(f"{number} {quoted(' '.join(row))}" for number, row in cells.iterrows())
 
 
-def leave_out(cells: pd.DataFrame, unwanted: np.ndarray, reason: str, notes: list[str]) -> pd.DataFrame:
+def leave_out(cells: pd.DataFrame, unwanted: np.ndarray, reason: str, notes: Reading) -> pd.DataFrame:
     """The cells without the unwanted rows, which are counted and quoted in a note."""
+    unwanted = unwanted & ~cells.index.isin(notes.keep)
+    notes.left_out |= dict.fromkeys(cells.index[unwanted], tr(reason, count="", rows="").split(":")[0])
     if not unwanted.any():
         return cells
-    notes.append(tr(reason, count=unwanted.sum(), rows=quoted_rows(cells[unwanted])))
+    notes.notes.append(tr(reason, count=unwanted.sum(), rows=quoted_rows(cells[unwanted])))
     return cells[~unwanted]

@@ -8,6 +8,7 @@ import pandas as pd
 from course_lib.language import later, tr
 from course_lib.tables.cells import typeable
 from course_lib.tables.notes import leave_out, quoted_rows
+from course_lib.tables.results import Reading
 
 TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|sum|average|mean|(ال)?([اإ]جمال[يى]|مجموع|جمل[ةه]|متوسط))\b", re.IGNORECASE
@@ -19,7 +20,7 @@ ALSO_A_GRADE = re.compile(r"average|متوسط", re.IGNORECASE)
 TOTALS = later("Total rows left out: {count}. Rows: {rows}. To keep them, set keep_totals=True.")
 
 
-def without_closing_totals(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def without_closing_totals(cells: pd.DataFrame, notes: Reading) -> pd.DataFrame:
     """Leave out the rows at the foot that are labelled as totals, whatever their numbers."""
     closing = np.zeros(len(cells), dtype=bool)
     for place in range(len(cells) - 1, max(0, len(cells) - 10), -1):
@@ -43,7 +44,7 @@ def _closes(column: pd.Series, label: str, row: pd.Series) -> bool:
     return not is_grade and (column.to_numpy() == label).sum() == 1
 
 
-def without_sums(table: pd.DataFrame, cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def without_sums(table: pd.DataFrame, cells: pd.DataFrame, notes: Reading) -> pd.DataFrame:
     """Leave out the rows whose numbers show them to be totals, and point out those that only might be."""
     numeric = table.select_dtypes("number")
     values = numeric.to_numpy()
@@ -62,16 +63,16 @@ def without_sums(table: pd.DataFrame, cells: pd.DataFrame, notes: list[str]) -> 
             sums[-1] = len(table) > 5 and matches.sum() > 1
             sums[-1] |= table.iloc[-1].isna().any() and table.iloc[:-1].notna().all(axis=None)
             doubtful[-1] = not sums[-1]
+    notes.doubtful |= dict.fromkeys(cells.index[doubtful], tr("May be a total"))
     if doubtful.any():
-        notes.append(
+        notes.notes.append(
             tr(
                 "Rows that may be totals, but were kept: {count}. Rows: {rows}.",
                 count=doubtful.sum(),
                 rows=quoted_rows(cells[doubtful]),
             )
         )
-    leave_out(cells, sums, TOTALS, notes)
-    return table[~sums]
+    return table.loc[leave_out(cells, sums, TOTALS, notes).index]
 
 
 def _labelled(cells: pd.DataFrame) -> np.ndarray:

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 
+import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from course_lib.errors import CourseError
@@ -13,26 +14,28 @@ from course_lib.tables.cells import Sheet, Stored, make_sheet, visible
 from course_lib.tables.limits import check_shape, check_unpacked_size
 from course_lib.tables.notes import listed
 from course_lib.tables.numerals import is_number
+from course_lib.tables.results import Reading
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How each kind of file begins.
 CELL_ADDRESS = re.compile(rb""" r=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]*>""")  # Of a cell with content.
 SHARED_TEXT = re.compile(rb""" t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,10})<""")
 
 
-def read_workbook(data: bytes, sheet: str | int | None, notes: list[str]) -> Sheet:
+def read_workbook(data: bytes, sheet: str | int | None, notes: Reading) -> Sheet:
     try:
         if data.startswith(XLSX):
             _check_archive(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             name, cells = _choose_sheet(book, sheet)
+            notes.sheets, notes.sheet = book.sheet_names, name
             others = [other for other in book.sheet_names if other != name]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         raise CourseError(
             tr("The workbook is damaged, locked with a password, or not from Excel. Save it again as xlsx or CSV.")
         ) from None
-    notes.append(tr("Sheet read: «{name}».", name=name))
+    notes.notes.append(tr("Sheet read: «{name}».", name=name))
     if others:
-        notes.append(tr("Other sheets, which you can choose with sheet: {names}.", names=listed(others, 20)))
+        notes.notes.append(tr("Other sheets, which you can choose with sheet: {names}.", names=listed(others, 20)))
     return cells
 
 
@@ -63,7 +66,10 @@ def _cells(book: CalamineWorkbook, name: str) -> Sheet:
     last_row, last_column = sheet.end or (0, 0)
     check_shape(last_row + 1, last_column + 1)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    return make_sheet([_text(value) for row in rows for value in row], [len(row) for row in rows])
+    found = make_sheet([_text(value) for row in rows for value in row], [len(row) for row in rows])
+    values = [[value.value if isinstance(value, CellError) else value for value in row] for row in rows]
+    found.originals = pd.DataFrame(values, found.cells.index, found.cells.columns, dtype=object)
+    return found
 
 
 def _text(value: object) -> str:
