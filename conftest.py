@@ -1,7 +1,9 @@
 """Shared by the tests and by nbval's run of the notebooks."""
 
+import errno
 import os
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +34,20 @@ def copied():
         return notebook[name]
 
     return function
+
+
+@pytest.fixture
+def full_disk(tmp_path, monkeypatch):
+    """In the workspace, a write stops after ten bytes."""
+    write = Path.write_bytes
+
+    def cut(path, content):
+        if tmp_path not in path.parents:
+            return write(path, content)
+        write(path, content[:10])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", cut)
 
 
 def pytest_configure(config):

@@ -148,19 +148,33 @@ def test_a_student_slips_passes_and_sees_it_on_the_map_in_the_other_language(les
     expect(lesson("en/map.ipynb").page.locator(".khutwa-map tbody tr").first).to_contain_text("1 of 1")
 
 
-def test_an_uploaded_arabic_table_is_fitted(lesson, folder):
-    notebook = lesson("ar/12_your_data.ipynb")
-    notebook.run_all()
-    chooser = notebook.cell("TableChooser()")
-    rows = "".join(f"{2000 + i};{1.5 + 2.25 * i};{i * i % 7}\r\n".replace(".", ",") for i in range(30))
-    content = f"السنة;السعر;العدد\r\n{rows}".encode("cp1256")
-    chooser.locator("input[type=file]").set_input_files(
-        {"name": "أسعار.csv", "mimeType": "text/csv", "buffer": content}
-    )
-    expect(chooser.locator("th").first).to_have_text("السنة")
-    assert (folder / "data" / "أسعار.csv").read_bytes() == content
-    cell = notebook.rewrite("fit = fit_line", "fit_line(choice.table, choice.x, choice.y).theta_1")
-    expect(cell.locator(".jp-OutputArea-output")).to_have_text(re.compile(r"^2\.(25|24999)"))
+def test_an_uploaded_table_and_its_choices_outlive_the_server_and_the_language(browser, tmp_path):
+    rows = "".join(f"{i * i % 7};{2000 + i};{1.5 + 2.25 * i + 900 * (i == 1)}\r\n".replace(".", ",") for i in range(30))
+    content = f"العدد;السنة;السعر\r\n{rows}".encode("cp1256")
+    command = [*KHUTWA, "--dir", tmp_path, "--no-browser"]
+    with serving(command) as address:
+        notebook = Notebook(browser, address, "ar/12_your_data.ipynb")
+        notebook.run_all()
+        chooser = notebook.cell("TableChooser()").locator(".khutwa-chooser")
+        chooser.locator("input[type=file]").set_input_files({"name": "أسعار.csv", "mimeType": "", "buffer": content})
+        expect(chooser.locator(".khutwa-header")).to_contain_text("السنة")
+        assert (tmp_path / "data" / "أسعار.csv").read_bytes() == content
+        chooser.get_by_label("الهدف y").select_option("السعر")
+        chooser.get_by_label("المدخل x").select_option("السنة")
+        chooser.locator("[data-action=skip][data-row='3']").click()
+        expect(chooser.locator("pre")).to_contain_text("skip=[3]")
+        notebook.page.keyboard.press("ControlOrMeta+s")
+        expect(notebook.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+        notebook.page.close()
+    with serving(command) as address:
+        notebook = Notebook(browser, address, "ar/12_your_data.ipynb")
+        expect(notebook.cell("TableChooser()").locator(".khutwa-header")).to_contain_text("السنة")
+        english = Notebook(browser, address, "en/12_your_data.ipynb")
+        english.run_all()
+        said = re.compile(r"File: أسعار\.csv\. Predicting السعر from السنة.*Slope: 2\.25,", re.DOTALL)
+        expect(english.cell("print(fit)")).to_contain_text(said)
+        notebook.page.close()
+        english.page.close()
 
 
 def test_after_a_restart_the_explorer_and_a_skipped_cell_say_what_to_do(lesson):

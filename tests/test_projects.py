@@ -1,32 +1,30 @@
 """Lesson 12 on a student's table: right at any scale, never silent, and never overwriting."""
 
+from datetime import datetime
+
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy.stats import linregress
 from sklearn.manifold import LocallyLinearEmbedding
 from sklearn.preprocessing import StandardScaler
 
 from course_lib import CourseError
-from course_lib.datasets import swiss_roll
+from course_lib.datasets import anscombe, data_file, swiss_roll
 from course_lib.explorers import learning_rate_explorer
 from course_lib.explorers.own_data import TableChooser, table_neighbor_explorer
 from course_lib.figures.results import plot_fit, plot_table_embedding
 from course_lib.geometry import recovered
 from course_lib.projects import embed_table, embedding, fit_line, save
+from course_lib.tables import read_table
 
 HEADERS = ["<script>alert(1)</script>", r"$\x$", "=SUM(A1)", "الراتب"]
 
 
 def table_with(names, rows=60):
     return pd.DataFrame(np.random.default_rng(0).normal(50, 9, (rows, len(names))).round(2), columns=names)
-
-
-def upload(chooser, name, text):
-    content = text.encode("utf-8")
-    for start in range(0, len(content), 1000):
-        chooser.receive({"name": name, "size": len(content), "start": start}, [content[start : start + 1000]])
 
 
 @pytest.mark.parametrize(("shift", "x_unit", "y_unit"), [(0, 1, 1), (2000, 1, 1e7), (1.7e9, 100, 1e-6), (0, 1e-8, 1)])
@@ -75,11 +73,14 @@ def test_a_long_table_shows_progress_and_places_every_row(monkeypatch, capsys):
 
 
 def test_headers_stay_text_in_widgets_plots_and_exports(language):
-    chooser = TableChooser()
-    upload(chooser, "marks.csv", table_with(HEADERS).assign(kind=[r"$\y$", "=1+1"] * 30).to_csv(index=False))
+    chooser, content = (
+        TableChooser(),
+        table_with(HEADERS).assign(kind=[r"$\y$", "=1+1"] * 30).to_csv(index=False).encode(),
+    )
+    chooser.upload.receive({"name": "marks.csv", "size": len(content)}, [content])
     assert chooser.columns == HEADERS
-    assert "<script>" not in chooser.preview.value
-    assert "&lt;script&gt;" in chooser.preview.value
+    assert "<script>" not in chooser.sheet.html
+    assert "&lt;script&gt;" in chooser.sheet.html
 
     fit, result = fit_line(chooser.table, *HEADERS[1:3]), embed_table(chooser.table)
     for color in (HEADERS[1], "kind"):  # Read as maths, \x and \y would make matplotlib raise.
@@ -95,17 +96,81 @@ def test_headers_stay_text_in_widgets_plots_and_exports(language):
     assert [row[-1].value for row in sheet][1:] == pytest.approx(fit.residuals)
 
 
-def test_an_upload_stays_in_the_data_folder_and_overwrites_nothing(tmp_path):
-    chooser = TableChooser()
-    for name, last in [("t.csv", 5), ("t.csv", 6), ("../t.csv", 7)]:
-        upload(chooser, name, f"x,y\n1,2\n2,3\n3,{last}\n")
-        assert chooser.table["y"].tolist() == [2, 3, last]
-    kept = {path.relative_to(tmp_path).as_posix(): path.read_bytes()[-2:] for path in tmp_path.rglob("*.csv")}
-    assert kept == {"data/t.csv": b"5\n", "data/t_2.csv": b"6\n", "data/_t.csv": b"7\n"}
+@pytest.mark.parametrize("seed", range(5))
+def test_several_inputs_agree_with_numpy_and_a_steering_row_is_named_with_its_true_effect(seed):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.normal(size=(40, 3)) * [1, 1e4, 1e-3], columns=list("abc"))
+    table["y"] = table @ np.array([5, 5e-4, -4e3]) + random.normal(size=40)
+    assert "steers" not in str(fit_line(table, list("abc"), "y"))
+    table.loc[17, ["a", "y"]] = 9, -60
+    fit, exact = fit_line(table, list("abc"), "y"), np.linalg.lstsq(table.assign(y=1), table.y)[0]
+    assert [*fit.theta_1, fit.theta_0] == pytest.approx(exact)
+    without = np.linalg.lstsq(table.drop(17).assign(y=1), table.y.drop(17))[0][0]
+    assert f"labelled 17, the slope for a would be {without:.4g}," in fit.notes[1]
+    assert plot_fit(fit).figure.texts[0].get_text() == "Predicting y from a, b, c."
 
 
-def test_a_refused_upload_does_not_leave_the_last_table_in_use():
-    chooser = TableChooser()
-    chooser.receive({"name": "big.csv", "size": 10**9}, [])
-    with pytest.raises(CourseError, match="50 MB"):
-        _ = chooser.table
+def test_anscombes_outlier_and_his_lone_point_are_named_and_his_ordinary_set_is_not():
+    said = [str(fit_line(pd.DataFrame({"x": x, "y": y}), "x", "y")) for x, y in anscombe()]
+    assert "row labelled" not in said[0]
+    assert "labelled 2, the slope for x would be 0.3454" in said[2]
+    assert "rests on one row alone: the row labelled 7" in said[3]
+
+
+@pytest.mark.parametrize(("x", "cause"), [("y", "fits itself"), ([], "one input"), (["a", "b", "sum"], "sum follows")])
+def test_inputs_that_leave_no_question_are_refused(x, cause):
+    with pytest.raises(CourseError, match=cause):
+        fit_line(table_with(["a", "b", "y"]).assign(sum=lambda table: table.a + table.b), x, "y")
+
+
+def test_saved_rows_are_the_students_own_from_a_workbook_and_from_text(tmp_path):
+    rows = [["phone", "id", "day", "price", "x", "y"]]
+    rows += [
+        [f"050123456{i}", f"{10**18 + i}", datetime(2024, 1, i + 1), f"${i * i}", i, 3.5 * i + i % 2] for i in range(6)
+    ]
+    rows[3][-1] = "absent"
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    (tmp_path / "t.csv").write_text("\n".join(",".join(map(str, row)) for row in rows), encoding="utf-8")
+    for name, day in [("t.xlsx", lambda day: day), ("t.csv", str)]:
+        fit = fit_line(read_table(tmp_path / name), "x", "y")
+        saved, summary = (list(sheet.values) for sheet in openpyxl.load_workbook(save(fit, "line")))
+        assert [list(row[:6]) for row in saved] == [rows[0], *([*r[:2], day(r[2]), *r[3:]] for r in rows[1:])]
+        assert [row[-1] is None for row in saved[1:]] == [False, False, True, False, False, False]
+        assert name in summary[0][0]
+
+
+def test_a_column_that_the_student_changed_is_saved_as_changed():
+    table = read_table(data_file("Salary_Data.csv"))
+    table["Salary"] /= 1000
+    sheet = openpyxl.load_workbook(save(fit_line(table[::-1], *table.columns), "line")).active
+    assert [cell.value for cell in sheet[2]][:2] == [10.5, 121.872]
+
+
+def test_a_result_and_its_picture_share_a_name_that_nothing_else_has():
+    first, second = (fit_line(table_with(["x", "y"], rows), "x", "y") for rows in (20, 30))
+    figure = Figure()
+    figure.add_subplot().plot([1, 2])
+    things = [first, second, plot_fit(second), plot_fit(first), first, plot_fit(first), figure, table_with(["x"])]
+    names = [save(thing, "line").name.removeprefix("line") for thing in things]
+    assert names == [".xlsx", "_2.xlsx", "_2.png", ".png", "_3.xlsx", "_3.png", "_4.png", "_5.xlsx"]
+    with pytest.raises(CourseError, match="this is str"):
+        save("words", "line")
+
+
+def test_a_full_disk_leaves_no_file(tmp_path, full_disk):
+    with pytest.raises(CourseError, match="No space"):
+        save(table_with(["x"]), "line")
+    assert not list((tmp_path / "results").iterdir())
+
+
+def test_dates_colour_every_point_and_long_names_keep_their_ends():
+    days = pd.Series(pd.date_range("2024-01-01", periods=60).strftime("%Y-%m-%d")).sample(frac=1, random_state=0)
+    names = [f"Gross domestic product at current prices, in {year}" for year in (2020, 2021)]
+    table = table_with(names).assign(day=days.to_numpy())
+    bar = plot_table_embedding(embed_table(table), "day").figure.axes[1]
+    assert [bar.get_yticklabels()[end].get_text() for end in (0, -1)] == ["2024-01-01", "2024-02-29"]
+    ax = plot_fit(fit_line(table, *names)).figure.axes[0]
+    assert (ax.get_xlabel()[-4:], ax.get_ylabel()[-4:]) == ("2020", "2021")

@@ -13,6 +13,11 @@ from course_lib.language import later, tr
 SLIPS = [
     (r"bitwise_xor|for \^", "caret", later("In Python `^` is not a power. Write `a**2` for a squared.")),
     (
+        r"bitwise_(and|or)|for [&|]:",
+        "ampersand",
+        later("To join two comparisons, write `and` or `or`. Python applies `&` and `|` before it compares."),
+    ),
+    (
         r"^KeyError: (np\.int\d+\()?\d",
         "series_label",
         later(
@@ -80,7 +85,7 @@ SLIPS = [
 ]
 
 # The slips whose explanation teaches more than the place of the slip alone would.
-LESSONS = {"caret", "series_label", "other_lesson", "no_np", "signature", "array_as_one"}
+LESSONS = {"caret", "ampersand", "series_label", "other_lesson", "no_np", "signature", "array_as_one"}
 
 EXPLANATIONS: dict[type, tuple[str, str]] = {
     UnboundLocalError: (

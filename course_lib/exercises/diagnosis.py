@@ -107,7 +107,8 @@ def _failure(found: Examination) -> Verdict:
             if mistake.accepted:
                 return Verdict("right", tr(mistake.message), mistake.id)
             if _is_vague(found.exercise, mistake) and (mended := repair(found)):
-                return _known(mistake.id, f"{tr(mistake.message)} {mended.message}", mended.line)
+                seen = tr(mistake.message).partition(". ")[0].rstrip(".")  # Its advice might lead another way.
+                return _known(mistake.id, f"{seen}. {mended.message}", mended.line)
             return _known(mistake.id, tr(mistake.message))
     return _nothing_returned(found) or _undeclared(found)
 

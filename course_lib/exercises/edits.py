@@ -236,6 +236,8 @@ def _operations(node: Any, _: bool) -> Iterator[Change]:
         yield from (("operator", _with(node, ops=[op()] * len(node.ops))) for op in COMPARISONS)
     if isinstance(node, ast.BoolOp):
         yield "operator", _with(node, op=ast.And() if isinstance(node.op, ast.Or) else ast.Or())
+    if isinstance(node, ast.Expr) and (peeled := _peeled(node.value)) and isinstance(peeled[0], ast.Name):
+        yield "not_stored", ast.Assign([ast.Name(peeled[0].id, ast.Store())], node.value)
     if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
         yield "not_added", ast.AugAssign(node.targets[0], ast.Add(), node.value)
 
@@ -329,7 +331,7 @@ def _shifted(end: Any, by: int) -> Any:
 
 
 def _with(node: Any, **fields: Any) -> Any:
-    changed = type(node).__new__(type(node))
+    changed = ast.AST.__new__(type(node))
     vars(changed).update(vars(node), **fields)
     return changed
 

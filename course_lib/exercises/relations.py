@@ -61,7 +61,8 @@ def of_kind(found: Examination) -> Finding | None:
         return "text", tr(TEXT)
     if name := next((getattr(part, "__name__", "") for part in values if callable(part)), None):
         message = later(
-            "`{name}` is named but not called, so the function itself comes back. Put round brackets after it, with any inputs."
+            "`{name}` is named but not called, so the function itself comes back. Put round brackets after it, "
+            "with any inputs."
         )
         return "not_called", tr(message, name=name)
     pairs = [pair for column in _columns(found) or [] for pair in column]

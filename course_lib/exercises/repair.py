@@ -27,8 +27,13 @@ SLIPS = {
     "square_brackets": later("`{old}` has square brackets, which pick items. Round ones call a function."),
     "swapped": later("In `{old}`, two things have changed places."),
     "step_order": later("In `{old}`, two steps are done in the wrong order."),
-    "brackets": later("Python does not group `{old}` as the formula does. Look at what its brackets hold."),
+    "brackets": later(
+        "Python does not group `{old}` as the formula does. Brackets are missing, or are in the wrong place."
+    ),
     "operator": later("`{old}` has the wrong operation: it should be `{new}`."),
+    "not_stored": later(
+        "The result of `{old}` is thrown away. It makes a new value, which must be stored or returned."
+    ),
     "not_added": later("`{old}` replaces the old value each time, where it should add to it."),
     "rows": later("`{old}` picks rows, where columns are wanted."),
     "slice": later("The slice `{old}` starts or stops in the wrong place."),

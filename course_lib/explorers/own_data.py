@@ -6,143 +6,162 @@ from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
-import traitlets
-from anywidget import AnyWidget
+from IPython.display import DisplayHandle, display
 
-from course_lib.cards import card, listing
-from course_lib.datasets import data_file
+from course_lib.cards import card, folded, listing, paragraph
 from course_lib.errors import CourseError
 from course_lib.explorers.explorer import Explorer, box, close_with_cell
 from course_lib.explorers.manifolds import neighbor_slider
+from course_lib.explorers.sheet import SheetView, sheet_html
+from course_lib.explorers.upload import Upload
 from course_lib.figures.results import table_neighbors_scene
-from course_lib.figures.scene import Bundle
 from course_lib.language import direction, tr
-from course_lib.projects import Embedding
-from course_lib.projects.columns import numeric_columns
-from course_lib.projects.saving import folder, write_new
-from course_lib.tables import read_table
-from course_lib.tables.limits import MAX_FILE_MB, check_file_size
+from course_lib.projects import Embedding, choices
+from course_lib.projects.chosen import ChosenTable
 
-BUNDLED = ["arab_life_expectancy.csv", "Salary_Data.csv", "seattle_weather.csv"]
-SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls"}
-
-
-class Upload(AnyWidget):
-    _esm = Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
-    label = traitlets.Unicode().tag(sync=True)
-    most_bytes = traitlets.Int(MAX_FILE_MB * 10**6).tag(sync=True)
+ENCODINGS = ["utf-8", "cp1256", "cp1252", "utf-16", "utf-16-le", "iso-8859-6", "cp720"]
 
 
 class TableChooser(widgets.VBox):
-    """Read what was chosen from `table`, `x`, `y`, `columns` and `color`."""
+    """Read what was chosen from `table`, `x`, `y`, `inputs`, `columns` and `color`. It is stored as it changes."""
 
     def __init__(self) -> None:
-        self._table: pd.DataFrame | CourseError = pd.DataFrame()
-        self._arriving = bytearray()
-        self.upload = Upload(label=tr("Upload a file"))
-        self.file = widgets.Dropdown(options=_files(), description=tr("File"))
-        headers = [(tr("Find it"), "auto"), (tr("There is none"), 0), *((str(row), row) for row in range(1, 31))]
+        self.chosen, self._showing, self._still = ChosenTable(), False, DisplayHandle()
+        self._is_displayed = False
+        self.upload = Upload(self._say, self._use_upload)
+        self.file = widgets.Dropdown(description=tr("File"))
+        self.status, self.sheet = widgets.HTML(), SheetView()
         self.options = {
-            "header": widgets.Dropdown(options=headers, description=tr("Header row")),
-            "sheet": widgets.Dropdown(options=[(tr("Find it"), "auto"), *headers[2:]], description=tr("Sheet")),
-            "decimal": widgets.Dropdown(
-                options=[(tr("Find it"), "auto"), ("1.5", "."), ("1,5", ",")], description=tr("Decimal mark")
-            ),
+            "sheet": widgets.Dropdown(description=tr("Sheet")),
+            "header": widgets.Dropdown(description=tr("Header row")),
+            "decimal": widgets.Dropdown(description=tr("Decimal mark")),
+            "separator": widgets.Dropdown(description=tr("Separator")),
+            "encoding": widgets.Dropdown(description=tr("Encoding")),
+            "keep_totals": widgets.Checkbox(description=tr("Keep totals"), indent=False),
         }
-        self.preview = widgets.HTML()
+        self.row = widgets.IntText(description=tr("Show row"))
         self.choices = {
             "x": widgets.Dropdown(description=tr("Input x")),
             "y": widgets.Dropdown(description=tr("Target y")),
-            "columns": widgets.SelectMultiple(description=tr("Columns to embed"), rows=4),
             "color": widgets.Dropdown(description=tr("Colour by")),
+            "inputs": widgets.SelectMultiple(description=tr("Several inputs"), rows=4),
+            "columns": widgets.SelectMultiple(description=tr("Columns to embed"), rows=4),
         }
-        rows = [
-            box([self.upload, self.file]),
-            box([*self.options.values()]),
-            self.preview,
-            box([*self.choices.values()]),
-        ]
-        super().__init__(rows)
-        self.add_class("khutwa-explorer").add_class(f"khutwa-{direction()}")
-        self.upload.on_msg(lambda _, about, pieces: self.receive(about, pieces))
-        self.file.observe(self._new_file, "value")
-        for option in self.options.values():
-            option.observe(self._read, "value")
-        self._read()
+        stopped = tr("The kernel has stopped, and these controls with it. Run the cells again, from the top.")
+        notice = widgets.HTML(card("note", paragraph(stopped))).add_class("khutwa-stopped")
+        top = [notice, box([self.upload, self.file]), self.status, box([*self.options.values(), self.row])]
+        super().__init__([*top, self.sheet, box([*self.choices.values()])])
+        self.add_class("khutwa-explorer").add_class("khutwa-chooser").add_class(f"khutwa-{direction()}")
+
+        self._on(self.file, self.chosen.open)
+        self._on(self.row, lambda _: None)
+        for name, control in self.options.items():
+            self._on(control, lambda value, name=name: self.chosen.set_option(name, value))
+        for name, control in self.choices.items():
+            self._on(control, lambda value, name=name: self.chosen.set_column(name, value))
+        self.sheet.on_msg(lambda _, pressed, __: self.press(pressed["action"], int(pressed.get("row", 0))))
+        self._show()
         close_with_cell(self)
 
     @property
     def table(self) -> pd.DataFrame:
-        if isinstance(self._table, CourseError):
-            raise self._table
-        return self._table
+        return self.chosen.table()
 
-    x = property(lambda self: self.choices["x"].value)
-    y = property(lambda self: self.choices["y"].value)
-    columns = property(lambda self: list(self.choices["columns"].value))
-    color = property(lambda self: self.choices["color"].value)
+    x = property(lambda self: self.chosen.column("x"))
+    y = property(lambda self: self.chosen.column("y"))
+    inputs = property(lambda self: [name for name in self.chosen.column("inputs") if name != self.y])
+    columns = property(lambda self: list(self.chosen.column("columns")))
+    color = property(lambda self: self.chosen.column("color"))
 
-    def receive(self, about: dict[str, Any], pieces: list[memoryview]) -> None:
-        """Take one piece of an upload. After the last, keep the file and show it."""
+    def press(self, action: str, row: int = 0) -> None:
+        """What a button in the sheet does: "header", "skip" or "keep" for a row, or "accept" for a changed file."""
+        actions = {"header": lambda: self.chosen.set_option("header", row), "accept": self.chosen.accept}
+        self._change(actions.get(action, lambda: self.chosen.set_row(row, action)))
+
+    def _on(self, control: widgets.ValueWidget, act: Any) -> None:
+        def moved(change: Any) -> None:
+            if not self._showing:
+                self._change(lambda: act(change.new))
+
+        control.observe(moved, "value")
+
+    def _change(self, act: Any, news: str = "") -> None:
+        self._say("note", tr("Reading…"))
         try:
-            check_file_size(about["size"])
-            self._arriving[about.get("start", 0) :] = b"".join(pieces)
-            if len(self._arriving) == about["size"]:
-                path = write_new(folder("data"), about["name"], bytes(self._arriving))
-                self._arriving.clear()
-                self.file.options = [(f"data/{path.name}", path), *(item for item in _files() if item[1] != path)]
-                self.file.value = path
-        except CourseError as error:
-            self._refuse(error)
+            act()
+            self._say("note", news)
+        except CourseError as error:  # The choice holds in this kernel, but could not be stored.
+            self._say("wrong", str(error))
+        self._show()
 
-    def _new_file(self, _: object) -> None:
-        changed = [option for option in self.options.values() if option.index]
-        for option in changed:
-            option.index = 0
-        if not changed:
-            self._read()
+    def _use_upload(self, path: Path, news: str) -> None:
+        self._change(lambda: self.chosen.open(f"data/{path.name}"), news)
 
-    def _read(self, _: object = None) -> None:
-        if self.file.value is None:
-            return
-        options: dict[str, Any] = {
-            name: control.value or None for name, control in self.options.items() if control.value != "auto"
+    def _say(self, kind: str, text: str) -> None:
+        self.status.value = text and card(kind, f'<p role="status">{escape(text)}</p>')
+
+    def _show(self) -> None:
+        """Make every control show what is chosen."""
+        self._showing = True
+        try:
+            self._show_controls()
+        finally:
+            self._showing = False
+        self.sheet.html = self._card("map", live=True)
+        if self._is_displayed:
+            self._still.update(self._saved_form(), raw=True)
+
+    def _show_controls(self) -> None:
+        choice, reading = self.chosen.choice, self.chosen.reading
+        _offer(self.file, [(name, name) for name in choices.files()], choice.file or None)
+        menus: dict[str, list[tuple[str, Any]]] = {
+            "sheet": [(name, name) for name in reading.sheets],
+            "header": [(tr("There is none"), 0), *((str(row), row) for row in range(1, 31))],
+            "decimal": [("1.5", "."), ("1,5", ",")],
+            "separator": [(tr("Tab"), "\t"), (tr("Spaces"), " "), *((mark, mark) for mark in ",;|،؛:")],
+            "encoding": [(name, name) for name in ENCODINGS],
         }
-        try:
-            self._table = table = read_table(self.file.value, **options)
-        except CourseError as error:
-            self._refuse(error)
-            return
-        place = f"../{self.file.label}" if self.file.label.startswith("data/") else None
-        arguments = [
-            repr(place) if place else f"data_file({self.file.label!r})",
-            *(f"{k}={v!r}" for k, v in options.items()),
-        ]
-        notes = "".join(f"<li>{escape(note)}</li>" for note in table.attrs["notes"])
-        head = table.head().to_html(index=False, max_cols=12, border=0, na_rep="", float_format="{:.12g}".format)
-        code = listing(f"table = read_table({', '.join(arguments)})")
-        self.preview.value = card("map", f"<ul>{notes}</ul>", f'<div class="khutwa-preview">{head}</div>', code)
-        self._offer(table)
-
-    def _offer(self, table: pd.DataFrame) -> None:
-        numbers = [name for name in numeric_columns(table) if table[name].min() < table[name].max()]
+        for name, menu in menus.items():
+            value = choice.options.get(name, "auto")
+            _offer(self.options[name], [(tr("Find it"), "auto"), *menu], 0 if value is None else value)
+        self.options["keep_totals"].value = choice.options.get("keep_totals", False)
+        for name, is_for_workbooks in {"sheet": True, "separator": False, "encoding": False}.items():
+            self.options[name].layout.display = None if is_for_workbooks == bool(reading.sheets) else "none"
         for name, control in self.choices.items():
-            control.options = list(table.columns) if name == "color" else numbers
-        if numbers:
-            self.choices["x"].value = numbers[0]
-            self.choices["y"].value = self.choices["color"].value = numbers[min(1, len(numbers) - 1)]
-            self.choices["columns"].value = numbers
-        else:
-            self._table = CourseError(tr("This table has no column of numbers that vary."))
-            self.preview.value += card("wrong", escape(str(self._table)))
+            offered, value = self.chosen.offered(name), choice.columns.get(name)
+            if isinstance(control, widgets.SelectMultiple):
+                control.options, control.value = offered, [column for column in value or [] if column in offered]
+            else:
+                control.options, control.value = offered, value if value in offered else None
 
-    def _refuse(self, error: CourseError) -> None:
-        self._table = error
-        self.preview.value = card("wrong", f"<p>{escape(str(error))}</p>")
+    def _card(self, kind: str, live: bool) -> str:
+        chosen, parts = self.chosen, []
+        if problem := chosen.problem:
+            parts.append(card("wrong", f'<p role="alert">{escape(problem)}</p>'))
+        if chosen.has_changed and live:
+            parts.append(
+                f'<button type="button" data-action="accept">{escape(tr("Use the file as it is now"))}</button>'
+            )
+        if isinstance(table := chosen.reading.table, pd.DataFrame) and (notes := table.attrs.get("notes")):
+            more = "".join(f"<li>{escape(note)}</li>" for note in notes[1:])
+            parts += [
+                f"<p>{escape(notes[0])}</p>",
+                f"<ul>{more}</ul>" if len(notes) < 6 else folded(tr("Notes"), f"<ul>{more}</ul>"),
+            ]
+        if not chosen.reading.cells.empty:
+            asked = [self.row.value, *chosen.choice.options.get("keep", [])]
+            parts += [sheet_html(chosen.reading, asked, live), listing(chosen.choice.call)]
+        return card(kind, *parts)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
-        still = {"text/html": self.preview.value, "text/plain": tr("Run this cell to choose a table.")}
-        return super()._repr_mimebundle_(**kwargs) | still, {"khutwa": {"still": True}}
+    def _saved_form(self) -> dict[str, str]:
+        return {"text/html": self._card("chosen-table", live=False), "text/plain": self.chosen.choice.call}
+
+    def _ipython_display_(self) -> None:
+        """The controls, and under them a copy of the sheet that follows every choice and is saved with the notebook."""
+        controls = self._repr_mimebundle_() | {"text/plain": tr("Run this cell to choose a table.")}
+        display(controls, raw=True, metadata={"khutwa": {"still": True}})
+        self._still.display(self._saved_form(), raw=True)
+        self._is_displayed = True
 
 
 def table_neighbor_explorer(embedding: Embedding, color: str) -> Explorer:
@@ -151,8 +170,7 @@ def table_neighbor_explorer(embedding: Embedding, color: str) -> Explorer:
     return Explorer(scene, {"k": neighbor_slider(min(embedding.k, most), most)}, view=(20, 20))
 
 
-def _files() -> list[tuple[str, Path]]:
-    """The student's files, newest first, and then the course's."""
-    own = [path for path in folder("data").glob("[!.~]*") if path.suffix.lower() in SUFFIXES]
-    own.sort(key=lambda path: path.stat().st_mtime, reverse=True)
-    return [*((f"data/{path.name}", path) for path in own), *((name, data_file(name)) for name in BUNDLED)]
+def _offer(menu: widgets.Dropdown, options: list[tuple[str, Any]], value: Any) -> None:
+    """A value that is not on the menu, such as a file that has gone, is added to it."""
+    is_missing = value is not None and value not in [offered for _, offered in options]
+    menu.options, menu.value = [*options, *[(str(value), value)] * is_missing], value

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize, to_rgba_array
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from course_lib.figures.cloud import LinkPanels, Map, View
@@ -14,6 +15,7 @@ from course_lib.figures.scene import Scene
 from course_lib.figures.style import (
     BLUE,
     GREEN,
+    GREY,
     INK,
     ORANGE,
     PALE,
@@ -40,23 +42,28 @@ MOST_EXPLORED = 1000
 
 
 def plot_fit(fit: Fit) -> Scene:
-    """The line on the data, beside its residuals."""
-    figure, rows = blank(3.4), some_rows(len(fit.x))
-    left, right = panels(figure, tr("The line"), tr("Residuals"))
-    DataPanel(left, fit.x, fit.y, fit.names).place_line(fit.theta_0, fit.theta_1)
+    """The line on the data, beside its residuals. With several inputs, the predictions take the input's place."""
+    figure, rows, y_name = blank(3.7), some_rows(len(fit.x)), fit.names[1]
+    left, right = panels(figure, tr("The line"), tr("Residuals"), top=0.68)
+    if len(fit.inputs) == 1:
+        x, x_name, line = fit.x.ravel(), fit.inputs[0], (fit.theta_0, float(np.ravel(fit.theta_1)[0]))
+    else:
+        x, x_name, line = fit.y - fit.residuals, tr("Prediction"), (0.0, 1.0)
+    DataPanel(left, x, fit.y, (x_name, y_name)).place_line(*line)
     rows = np.union1d(rows, [fit.residuals.argmin(), fit.residuals.argmax()])
-    right.plot(fit.x[rows], fit.residuals[rows], "x", color=RED, ms=6 if len(rows) < 200 else 3, mew=1.5)
+    right.plot(x[rows], fit.residuals[rows], "x", color=RED, ms=6 if len(rows) < 200 else 3, mew=1.5)
     right.axhline(0, color=BLUE)
-    name_axes(right, fit.names[0], tr("Actual minus predicted"))
-    alt = tr("A line fitted to {y} against {x}, beside its residuals.", x=fit.names[0], y=fit.names[1])
-    return Scene(figure, alt).still()
+    name_axes(right, x_name, tr("Actual minus predicted"))
+    _credit(figure, fit)
+    alt = tr("A line fitted to {y} against {x}, beside its residuals.", x=x_name, y=y_name)
+    return Scene(figure, alt, subject=fit).still()
 
 
 def plot_table_embedding(embedding: Embedding, color: str) -> Scene:
     """The embedding, coloured by any column of the table."""
-    figure, values = blank(3.8, 7.5), column(embedding.rows, color)
+    figure, values = blank(4.1, 7.5), column(embedding.rows, color)
     (ax,) = panels(figure, tr("Coloured by {name}", name=clipped(color)), ticks=False)
-    ax.set_position((0.05, 0.1, 0.66, 0.8))
+    ax.set_position((0.05, 0.09, 0.66, 0.74))
     colors, kinds = _colors(values)
     Map(ax, 22 if len(values) < 500 else 6).show(embedding.Y, colors)
     if kinds:
@@ -65,9 +72,21 @@ def plot_table_embedding(embedding: Embedding, color: str) -> Scene:
         for text, kind in zip(key.get_texts(), kinds, strict=True):
             text.set(text=clipped(kind, 18), parse_math=False)
     else:
-        scale = ScalarMappable(Normalize(values.min(), values.max()), SHADES)
-        figure.colorbar(scale, cax=figure.add_axes((0.75, 0.1, 0.025, 0.8)))
-    return Scene(figure, tr("The table's rows in two new coordinates, coloured by {name}.", name=color)).still()
+        numbers, names = _scale(values)
+        scale = ScalarMappable(Normalize(np.nanmin(numbers), np.nanmax(numbers)), SHADES)
+        bar = figure.colorbar(scale, cax=figure.add_axes((0.75, 0.09, 0.025, 0.74)))
+        if names:
+            ticks = np.linspace(0, len(names) - 1, 5).round().astype(int)
+            bar.set_ticks(ticks.tolist(), labels=[clipped(names[tick], 16) for tick in ticks], parse_math=False)
+    _credit(figure, embedding)
+    alt = tr("The table's rows in two new coordinates, coloured by {name}.", name=color)
+    return Scene(figure, alt, subject=embedding).still()
+
+
+def _credit(figure: Figure, result: Fit | Embedding) -> None:
+    """Name the file and the columns, along the top."""
+    text = clipped(result.source, int(figure.get_figwidth() * 14))
+    figure.text(0.5, 0.985, text, ha="center", va="top", size=9, color=GREY, parse_math=False)
 
 
 def table_neighbors_scene(embedding: Embedding, color: str) -> tuple[Scene, int]:
@@ -96,16 +115,26 @@ def table_neighbors_scene(embedding: Embedding, color: str) -> tuple[Scene, int]
         reason = picture.show(shown, Y, groups, view) or tr(
             "No closed groups. Trust the shapes that stay the same as k changes."
         )
-        return f"{score} {sampled}\n{reason}"
+        return f"{score} {sampled}\n{reason}\n{embedding.source}"
 
     return Scene(figure, tr("The table's rows in three dimensions, beside their LLE embedding."), update), most
 
 
 def _colors(values: pd.Series) -> tuple[Floats, dict[str, str]]:
-    """A colour for each row and, for a column of text, the colour of each of its commonest values."""
-    if pd.api.types.is_numeric_dtype(values):
-        return shades(values), {}
-    kinds = dict(zip(values.value_counts().index, KINDS, strict=False))
+    """A colour for each row and, if a few texts fill most of the column, the colour of each."""
+    counts = values.value_counts().iloc[: len(KINDS)]
+    if pd.api.types.is_numeric_dtype(values) or counts.sum() < values.count() / 2:
+        return shades(_scale(values)[0]), {}
+    kinds = dict(zip(counts.index, KINDS, strict=False))
     colors = [kinds.get(value, PALE) for value in values]
     others = {tr("Others"): PALE} if PALE in colors else {}
     return to_rgba_array(colors), {str(kind): shade for kind, shade in kinds.items()} | others
+
+
+def _scale(values: pd.Series) -> tuple[Floats, list[str]]:
+    """Numbers as they are. Texts are numbered: dates such as 2024-01-31 by time, and others as they first appear."""
+    if pd.api.types.is_numeric_dtype(values):
+        return values.to_numpy(dtype=float, na_value=np.nan), []
+    texts = values.map(str, na_action="ignore")
+    numbers, names = pd.factorize(texts, sort=bool(texts.dropna().str.match(r"\d{4}[-/]\d\d").all()))
+    return np.where(numbers < 0, np.nan, numbers), list(names)

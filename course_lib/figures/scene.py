@@ -27,6 +27,7 @@ class Scene:
     pick: Callable[[Floats], dict[str, Any]] | None = None
     # The controls that change more than the animated artists.
     restaging: tuple[str, ...] = ()
+    subject: Any = None  # The result that it shows, if it is saved under that result's name.
     _backdrops: dict[tuple, Any] = field(default_factory=dict, repr=False)
 
     def draw(self, **values: Any) -> str:

@@ -87,7 +87,8 @@ def name_axes(ax: Axes, x_name: str, y_name: str) -> None:
 
 
 def clipped(name: str, most: int = 34) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
+    """Without its middle, for names often differ only at their end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[most // 2 + 1 - most :]}"
 
 
 def powers_of_ten(axis: Axis, most: int = 5) -> None:

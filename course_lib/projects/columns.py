@@ -1,6 +1,7 @@
 """Take columns of numbers out of a table, and account for every row that is left behind."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,53 @@ import pandas as pd
 from course_lib.errors import CourseError
 from course_lib.inputs import Floats
 from course_lib.language import tr
+from course_lib.tables import Source
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The rows of a table that have a number in each of some columns."""
+
+    table: pd.DataFrame
+    used: np.ndarray  # True or False for each row of the table.
+    values: Floats
+    notes: list[str]
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        return self.table[self.used]
+
+    @property
+    def source(self) -> Source | None:
+        return self.table.attrs.get("source")
+
+    @property
+    def file(self) -> str:
+        """A sentence that names it, or nothing for a table that was not read from a file."""
+        if not (source := self.source):
+            return ""
+        if source.sheet:
+            return tr("File: {file}, sheet {sheet}.", file=source.file, sheet=source.sheet)
+        return tr("File: {file}.", file=source.file)
+
+    def is_as_read(self, name: str) -> bool:
+        """Whether this column still holds what the file did, row for row."""
+        read = self.source.read if self.source else pd.DataFrame()
+        return (
+            name in read
+            and self.table.index.isin(read.index).all()
+            and self.table[name].equals(read[name][self.table.index])
+        )
+
+    def row_name(self, position: int, columns: Sequence[str]) -> str:
+        """How to find one of the used rows: by its number in the file if that is known, and its first words."""
+        label = self.table.index[self.used][position]
+        if self.source and all(map(self.is_as_read, columns)):
+            number = tr("row {number} of the file", number=self.source.rows[label])
+        else:
+            number = tr("the row labelled {label}", label=label)
+        words = [value for value in self.rows.iloc[position] if isinstance(value, str)]
+        return f"{number} «{words[0][:40]}»" if words else number
 
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:
@@ -21,8 +69,7 @@ def column(table: pd.DataFrame, name: str) -> pd.Series:
     return table[name]
 
 
-def complete_rows(table: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, Floats, list[str]]:
-    """The rows that have a number in each of these columns, those numbers, and notes on the rest."""
+def complete_rows(table: pd.DataFrame, names: Sequence[str]) -> Selection:
     for name in names:
         if not pd.api.types.is_numeric_dtype(column(table, name)):
             raise CourseError(tr("The column {name} holds text. Choose a column of numbers.", name=name))
@@ -37,4 +84,4 @@ def complete_rows(table: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFra
     ]
     if complete.sum() < 3:
         raise CourseError(" ".join([tr("At least three complete rows are needed."), *notes]))
-    return table[complete], values[complete], notes
+    return Selection(table.copy(), complete, values[complete], notes)

@@ -12,7 +12,7 @@ from course_lib.inputs import Floats
 from course_lib.language import directed, tr
 from course_lib.lle import distinct_rows, locally_linear_embedding, place
 from course_lib.neighbors import fewest_neighbors
-from course_lib.projects.columns import complete_rows, numeric_columns
+from course_lib.projects.columns import Selection, complete_rows, numeric_columns
 from course_lib.regression import standardize
 
 USUAL_NEIGHBORS = 12
@@ -22,20 +22,31 @@ MOST_EMBEDDED = 5_000
 ROWS_PER_REPORT = 5_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Embedding:
+    columns: list[str]
     k: int
     notes: list[str]
     X: Floats = field(repr=False)  # The chosen columns, standardised.
     Y: Floats = field(repr=False)
-    rows: pd.DataFrame = field(repr=False)
+    selection: Selection = field(repr=False)
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        return self.selection.rows
+
+    @property
+    def source(self) -> str:
+        """The file and the columns."""
+        columns = tr("Columns embedded: {names}.", names=", ".join(map(str, self.columns)))
+        return f"{self.selection.file} {columns}".strip()
 
     @property
     def added_columns(self) -> dict[str, Floats]:
         return {tr("First new coordinate"): self.Y[:, 0], tr("Second new coordinate"): self.Y[:, 1]}
 
     def __str__(self) -> str:
-        return directed("\n".join(self.notes))
+        return directed("\n".join([self.source, *self.notes]))
 
 
 def embed_table(table: pd.DataFrame, columns: Sequence[str] | None = None, k: int | None = None) -> Embedding:
@@ -43,8 +54,8 @@ def embed_table(table: pd.DataFrame, columns: Sequence[str] | None = None, k: in
     names = numeric_columns(table) if columns is None else [columns] if isinstance(columns, str) else list(columns)
     if len(names) < 2:
         raise CourseError(tr("Choose at least two columns of numbers to embed."))
-    rows, values, notes = complete_rows(table, names)
-    X = standardize(values)
+    selection = complete_rows(table, names)
+    X, notes = standardize(selection.values), list(selection.notes)
     points, copy_of = distinct_rows(X)
     if len(points) < 4:
         raise CourseError(tr("At least four different rows are needed, and there are {count}.", count=len(points)))
@@ -74,7 +85,7 @@ def embed_table(table: pd.DataFrame, columns: Sequence[str] | None = None, k: in
                 count=f"{len(core):,}",
             )
         )
-    return Embedding(k, [*notes, tr("Neighbours used: {k}.", k=k)], X, Y[copy_of], rows)
+    return Embedding(names, k, [*notes, tr("Neighbours used: {k}.", k=k)], X, Y[copy_of], selection)
 
 
 def _reporter(total: int) -> Callable[[int], None]:

@@ -102,7 +102,7 @@ def understand(
     reading.table = table = table.reset_index(drop=True)
     originals = (reading.cells if source.originals is None else source.originals).loc[reading.rows, columns]
     originals = originals.set_axis(table.index).set_axis(table.columns, axis=1)
-    table.attrs["source"] = Source(Path(path).name, reading.sheet, table.copy(), originals)
+    table.attrs["source"] = Source(Path(path).name, reading.sheet, reading.rows, table.copy(), originals)
     summary = tr("Rows read: {rows}. Columns: {columns}.", rows=len(table), columns=table.shape[1])
     table.attrs["notes"] = [summary, *reading.notes]
     return reading

@@ -14,6 +14,7 @@ class Source:
 
     file: str
     sheet: str | None
+    rows: list[int]  # The number of each row in the sheet.
     read: pd.DataFrame  # The table as it was read.
     originals: pd.DataFrame  # Its cells as the file has them.
 
