@@ -189,7 +189,7 @@ def test_an_endless_loop_is_stopped_and_the_next_check_is_sound(loop, monkeypatc
     tracer = sys.gettrace()
     assert check("cost", on_a_line(loop)).mistake == "endless_loop"
     assert (sys.gettrace(), sys.exception()) == (tracer, None)
-    monkeypatch.undo()
+    monkeypatch.setattr(watch, "SECONDS", 3)
     assert check("cost", on_a_line("return e @ e / m / 2")).passed
 
 
