@@ -1,7 +1,9 @@
 """`read_table` gives the numbers that were written, however they were saved, or says why not."""
 
 import csv
+import datetime
 import io
+import pickle
 import random
 import zipfile
 
@@ -9,10 +11,11 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 import xlwt
 
 from course_lib import CourseError
-from course_lib.tables import limits, read_table
+from course_lib.tables import limits, read_table, understand
 
 ARABIC = str.maketrans("0123456789.,", "٠١٢٣٤٥٦٧٨٩٫٬")
 PERSIAN = str.maketrans("0123456789.,", "۰۱۲۳۴۵۶۷۸۹٫٬")
@@ -86,7 +89,7 @@ def test_a_clean_file_reads_as_in_pandas(read):
 @pytest.mark.parametrize("seed", range(120))
 def test_any_mix_of_habits_gives_the_numbers_written(read, seed):
     rng = random.Random(seed)
-    encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1256"])
+    encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1256"])
     digits = rng.choice([{}, EUROPEAN] if encoding == "cp1256" else [{}, EUROPEAN, ARABIC, PERSIAN])
     pattern = rng.choice(["{:.2f}", "{:,.2f}", " {:.2f} ", "\u200f{:,.2f}", "{:.2f}%", "${:,.2f}"])
     values = [[rng.randint(-(10**7), 10**7) / 100 for _ in "xy"] for _ in range(rng.randint(3, 30))]
@@ -156,7 +159,7 @@ def test_ways_to_write_a_number(read, cell, value):
     assert read(as_csv([["a", "b"], [1, cell], [2, cell]], "\t"))["b"].tolist() == [value, value]
 
 
-@pytest.mark.parametrize("cell", ["1,23,4", "31.01.2024", "2024-01", "10-20", "<5", "5k", "inf", "1e999", "1 2", "--5"])
+@pytest.mark.parametrize("cell", ["1,23,4", "31.01.2024", "2024-01", "10-20", "<5", "5x", "inf", "1e999", "1 2", "--5"])
 def test_a_cell_that_is_no_number_is_named(read, cell):
     table = read(as_csv([["a", "b"], [1, 10], [2, cell], [3, 35], [4, 40]]))
     np.testing.assert_array_equal(table["b"], [10, np.nan, 35, 40])
@@ -200,7 +203,7 @@ def test_a_doubtful_number_is_settled_by_its_column_then_the_file(read, text, va
     assert f"= {value}" in notes(table)
 
 
-@pytest.mark.parametrize("text", ["a;b\n1;1,234\n2;5\n", 'a,b\n1,"1,234"\n2,5\n', "a;b\n1;1,234\n2;2,5\n3;2.5\n"])
+@pytest.mark.parametrize("text", ["a;b\n1;1,234\n2;5\n", "a\tb\n1\t1,234\n2\t5\n", "a;b\n1;1,234\n2;2,5\n3;2.5\n"])
 def test_a_number_that_nothing_settles_needs_decimal(read, text):
     with pytest.raises(CourseError, match=r"«b», row 2, «1,234».*decimal="):
         read(text)
@@ -219,14 +222,14 @@ def test_a_number_that_nothing_settles_needs_decimal(read, text):
         (HEAD + BODY.replace("Omar", ",,\n\nOmar"), "Empty rows left out: 2."),
         (HEAD + BODY.replace("Omar", HEAD + "Omar"), "4 «name x y»"),
         (HEAD + BODY + "Total,14.75,218\nSource: a survey,,\n", "7 «Source: a survey»"),
-        (HEAD + BODY + "الإجمالـــي,,218\nالمتوسط,3.7,54.5\n", "Total rows left out: 2."),
+        (HEAD + BODY + "الإجمالـــي,,218\nالمتوسط,3.7,54.5\n", "keeps it): 2."),
         (HEAD + BODY + ",14.75,218\n", "6 «14.75 218»"),
         (HEAD + "Total,14.75,218\n" + BODY, "2 «Total 14.75 218»"),
-        (HEAD + BODY.replace("Omar", "Subtotal,3.5,71\nOmar") + "Subtotal,11.25,147\n", "left out: 2."),
-        (HEAD + BODY + "\ncity,area,people\nAbha,3,4\n", "another table below, left out: 2."),
+        (HEAD + BODY.replace("Omar", "Subtotal,3.5,71\nOmar") + "Subtotal,11.25,147\n", "keeps it): 2."),
+        (HEAD + BODY + "\ncity,area,people\nAbha,3,4\n", "read it): 2."),
         (pd.DataFrame(CLEAN).to_csv(), "only numbers the rows"),
         (pd.DataFrame(CLEAN).to_csv(index_label="Unnamed: 0"), "only numbers the rows"),
-        (HEAD.replace("\n", ",,,\n") + BODY.replace("\n", ",,mean,3\n") + ",,,,sd,1\n", "nothing else: 1."),
+        (HEAD.replace("\n", ",,,\n") + BODY.replace("\n", ",,mean,3\n") + ",,,,sd,1\n", "(beside the table): 1."),
         (HEAD.replace("\n", ",z\n") + BODY.replace("\n", ",\n"), "no values, left out: 1 (z)"),
     ],
 )
@@ -288,7 +291,7 @@ def test_a_header_over_two_rows_is_joined(read):
     assert list(read("city,Sales,,Cost\n,2023,2024,\nAbha,5,6,7\nJazan,8,9,3\n")) == [
         "city",
         "Sales 2023",
-        "2024",
+        "Sales 2024",
         "Cost",
     ]
 
@@ -325,7 +328,13 @@ def test_encoding_and_separator_can_be_set(read):
         (HEAD, {}, "no rows of data"),
         (HEAD + BODY + "Nora,3,1,250\n", {}, "Row 6 has more cells"),
         (HEAD + '"' + BODY, {"separator": ","}, "Row 2 has a misplaced quotation mark"),
-        ((HEAD + BODY).encode("utf-16-le"), {}, "encoding="),
+        ("\n , \n", {}, "empty"),
+        (b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>\n", {}, "is a PDF"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), {}, "is an image"),
+        ("<html><table><tr><td>a,b</td></tr>\n<tr><td>1,2</td></tr></table>", {}, "web page"),
+        ("المدينة,العدد\nجدة,1\nأبها".encode() + b"\xe9,3\n", {}, "damaged character"),
+        ("A,10,20,30\nB,4,9,2\nC,7,1,5\n", {}, "names or data"),
+        (HEAD + BODY, {"skip": 3}, "lists of row numbers"),
         (random.Random(0).randbytes(3000), {}, "not a CSV or Excel file"),
         ("س,ص".encode("cp1256"), {"encoding": "utf-8"}, "cannot be read as utf-8"),
         (HEAD + BODY, {"encoding": "arabic windows"}, "cannot be read as"),
@@ -386,3 +395,214 @@ def test_a_workbook_that_unpacks_too_far_is_refused(read, monkeypatch):
     for changes in ({"xl/styles.xml": " " * 10**6}, one_text_in_many_cells):
         with pytest.raises(CourseError, match="unpacks"):
             read(with_parts(book, changes))
+
+
+def lines(text):
+    return text.replace(" / ", "\n") + "\n"
+
+
+REGIONS = " / North,38,55,61 / South,29,31,48 / East,12,19,17"
+
+
+@pytest.mark.parametrize(
+    ("head", "names"),
+    [
+        ("الأسر,,,Households / Area,2017,2018,2019", "Area,2017,2018,2019"),
+        ("Table 3,Households,, / Area,2017,2018,2019", "Area,2017,2018,2019"),
+        ("الأسر,,,Households / ,2017,2018,2019", "column_1,2017,2018,2019"),
+        ("Area,1750,1800,1850", "Area,1750,1800,1850"),
+        ("Area,1990,2005,2010", "Area,1990,2005,2010"),
+        ("المنطقة,1438,1439,1440 / Area,2017,2018,2019", "المنطقة,1438,1439,1440"),
+        ("المنطقة,1438هـ,1439هـ,1445هـ", "المنطقة,1438هـ,1439هـ,1445هـ"),
+        ("Area,1,2,3", "Area,1,2,3"),
+        ("Area,a,b,c / ,(1),(2),(3)", "Area,a,b,c"),
+        ("Area,a,b,c / 1,2,3,4", "Area,a,b,c"),
+        ("Area,Homes,, / ,2017,2018,2019", "Area,Homes 2017,Homes 2018,Homes 2019"),
+        ("Area,2018,,2019 / ,Male,Female,Male", "Area,2018 Male,2018 Female,2019 Male"),
+        (",2018,,2019 / Area,Male,Female,Male", "Area,2018 Male,2018 Female,2019 Male"),
+        ("Area,2018,2019,Change", "Area,2018,2019,Change"),
+        ("Source,WDI, /  / Updated,2024, /  / Area,1960,1961,1962", "Area,1960,1961,1962"),
+        ('# a, b, c, d / # 5" of rain / # Area,a,b,c', "Area,a,b,c"),
+        ("#,a,b,c", "#,a,b,c"),
+    ],
+)
+def test_the_header_is_where_the_columns_change_kind(read, head, names):
+    table = read(lines(head + REGIONS))
+    assert list(table) == names.split(",")
+    assert table.iloc[:, 1:].to_numpy().tolist() == [[38, 55, 61], [29, 31, 48], [12, 19, 17]]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (",arm,leg / Nour,n/a,n/a / Huda,61,85", 2),
+        ("name,a,b,c / Nour,1,2,3 / Huda,5,2,9 / Ziad,4,4,1", 3),
+        ("name,rent,fee / Nour,2000,2001 / Huda,350,20 / Ziad,400,45", 3),
+        ("1901,.2,***,.4 / 1902,.1,.3,.2 / 1903,.5,.1,.3", 3),
+        ("name,a,b / P,3,11 / Q,4,14 /  / R,ill,away / S,5,12 / T,8,19 / U,6,13", 6),
+        ("name,a,b / P,2,11 / Q,3,14 / R,4,22 / S,9,", 4),
+        ("name,a,b / P,100,1 / Q,200,2 / R,300,3 / S,600,4", 4),
+        ("day,cells / " + " / ".join(f"{day},{2**day}" for day in range(12)), 12),
+        ("Pick one,,Oman /  / Land,a,b / Oman,4,7 /  / ,a,b / " + " / ".join(f"L{i},{i},5" for i in range(20)), 20),
+    ],
+)
+def test_every_record_is_read(read, text, rows):
+    assert len(read(lines(text))) == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "land,a,b / Earth,170,90 / P,80,20 / Q,60,30 / R,30,40",
+        "land,a,b / P,80,20 / Earth,170,90 / Q,60,30 / R,30,40",
+        "land,a,rate / P,80,2.5 / Q,60,3.1 / R,30,4 / الدولة,170,3",
+        "land,a / P,80.2 / Q,60.3 / R,30.3 / الكل,170.9",
+    ],
+)
+def test_a_total_is_known_by_its_numbers(read, text):
+    assert read(lines(text))["land"].tolist() == ["P", "Q", "R"]
+    assert len(read(lines(text), keep_totals=True)) == 4
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_rounded_sums_of_groups_go_and_their_parts_stay(read, seed):
+    rng = np.random.default_rng(seed)
+    groups = [rng.lognormal(7, 1, (rng.integers(3, 8), 2)) for _ in range(rng.integers(2, 6))]
+    parts = [[[f"part {i}.{j}", *row] for j, row in enumerate(group)] for i, group in enumerate(groups)]
+    rows = [["everywhere", *np.vstack(groups).sum(axis=0)]]
+    for i, (group, members) in enumerate(zip(groups, parts, strict=True)):
+        subtotal = [[f"group {i}", *group.sum(axis=0)]]
+        rows += subtotal + members if seed % 2 else members + subtotal
+    records = [row for members in parts for row in members]
+    for written in (rows, records):
+        table = read(as_csv([["name", "a", "b"], *([name, f"{a:.1f}", f"{b:.0f}"] for name, a, b in written)]))
+        assert table["name"].tolist() == [row[0] for row in records]
+
+
+def test_tables_without_totals_lose_no_row(read):
+    rng = np.random.default_rng(1)
+    for _ in range(100):
+        shape, scale = (rng.integers(6, 200), rng.integers(1, 5)), 10 ** rng.integers(0, 4)
+        values = (rng.lognormal(1, rng.uniform(0.2, 1.5), shape) * scale).round().astype(int) * rng.choice([1, 1000])
+        rows = [["name", *"abcd"[: shape[1]]], *([f"n{i}", *row] for i, row in enumerate(values))]
+        assert len(read(as_csv(rows))) == len(values)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["2,750", "410"], [2750, 410]),
+        (["$180,000", "$95,000"], [180000, 95000]),
+        (["12,34,567", "5"], [1234567, 5]),
+        (["1.1k", "980", "2.5M"], [1100, 980, 2500000]),
+        (["1438هـ", "١٤٣٩ هـ"], [1438, 1439]),
+        (["4-", "10", "3-"], [-4, 10, -3]),
+        (["01", "02", "12"], [1, 2, 12]),
+        (["7.5*", "8"], [7.5, 8]),
+        (["20000000000000000", "5", "7"], [2e16, 5, 7]),
+    ],
+)
+def test_a_column_of_quantities(read, cells, values):
+    assert read(as_csv([["a", "b"], *enumerate(cells)]))["b"].tolist() == values
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["0551112222", "0509998888"],
+        ["02134", "10001", "94110"],
+        ["1234567890123456789", "1234567890123456788"],
+        ["20-", "30-", "40+"],
+        ["03.2021", "11.2021"],
+        ["5 BHD", "9000 DZD"],
+        ["5 SAR", "9 OMR"],
+    ],
+)
+def test_digits_that_are_no_quantity_stay_text(read, cells):
+    table = read(as_csv([["a", "b"], *(["1,5", cell] for cell in cells)], ";"))
+    assert table["b"].tolist() == cells
+    assert "«b» is kept as text" in notes(table)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Flats, 2024 / Size, m2;Rent, EUR / 40,5;900,25 / 62,5;1300,75",
+        "size rent / 40.5 900.25 / 62.5 1300.75",
+        "size rent / 40,5 900,25 / 62,5 1300,75",
+        "# Flats, by size / # / # size    rent /   40.5   900.25 /   62.5  1300.75",
+    ],
+)
+def test_the_separator_leaves_numbers_whole(read, text):
+    assert read(lines(text)).to_numpy().tolist() == [[40.5, 900.25], [62.5, 1300.75]]
+
+
+def test_western_text_is_not_read_as_arabic(read):
+    assert list(read("Stadt;Größe;Bevölkerung\nKöln;405;1084\n".encode("cp1252"))) == ["Stadt", "Größe", "Bevölkerung"]
+
+
+def test_merged_cells_join_names_and_fill_rows(read):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    rows = [["Year", "Half", 2030], [None, None, "Boys", "Girls"], [2018, "H1", 5, 9], [None, "H2", 7, 4]]
+    for row in [*rows, [2019, "H1", 6, 8], [None, "H2", 3, 2]]:
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2", "C1:D1", "A3:A4", "A5:A6"):
+        book.active.merge_cells(cells)
+    book.save(file)
+    table = read(file.getvalue())
+    assert list(table) == ["Year", "Half", "2030 Boys", "2030 Girls"]
+    assert table["Year"].tolist() == table.attrs["source"].originals["Year"].tolist() == [2018, 2018, 2019, 2019]
+
+
+def test_a_formula_without_a_result_is_missing(read):
+    rows, file = [["x", "y"], [1, 0], [2, "=A3*2"], [3, 6]], io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    for content in (file.getvalue(), as_xlsx(data=rows)):
+        table = read(content)
+        np.testing.assert_array_equal(table["y"], [0, np.nan, 6])
+        assert "no result count as missing, in rows 3." in notes(table)
+
+
+def test_an_ods_file(read):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = "".join(f"<table:table-row>{cell.format(x)}{cell.format(x * 3)}</table:table-row>" for x in (1.5, 4))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<office:body><table:table table:name="a">{rows}</table:table></office:body>')
+    assert read(file.getvalue()).to_numpy().tolist() == [[1.5, 4.5], [4, 12]]
+
+
+def test_every_row_is_accounted_for_and_can_be_overruled(tmp_path):
+    path = tmp_path / "marks.csv"
+    path.write_text("Marks\n" + HEAD + BODY + "Total,14.75,218\n", encoding="utf-8")
+    found = understand(path)
+    assert (found.header, found.rows, sorted(found.left_out), found.sheets) == ([2], [3, 4, 5, 6], [1, 7], [])
+    assert found.cells.loc[4].tolist() == ["Sara", "2", "41"]
+    found = understand(path, skip=[4], keep=[7])
+    assert (found.rows, sorted(found.left_out)) == ([3, 5, 6, 7], [1, 4])
+    assert found.table["y"].tolist() == [30, 57, 90, 218]
+    assert understand(path, keep=[1]).rows == [1, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("text", ["a;b\n1;1,234\n2;5\n", 'a,b\n"1,2\n3,4\n', "Ali,2000\nSara,3500\nOmar,4100\n"])
+def test_cells_that_cannot_be_settled_are_still_shown(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text, encoding="utf-8")
+    found = understand(path)
+    assert isinstance(found.table, CourseError)
+    assert len(found.cells) >= 3
+
+
+def test_the_source_keeps_the_cells_as_the_file_has_them(read):
+    day = datetime.date(2024, 3, 1)
+    table = read(as_xlsx(data=[["day", "phone", "y"], [day, "0551112222", "$5"], [day, "0551112223", 2.5]]))
+    source = table.attrs["source"]
+    assert source.originals.to_numpy().tolist() == [[day, "0551112222", "$5"], [day, "0551112223", 2.5]]
+    assert (source.file, source.sheet) == ("جدول (1).csv", "data")
+    table.loc[0, "y"] = 99
+    assert source.read["y"].tolist() == [5, 2.5]
+    assert table[["y"]].copy().attrs["source"] is source
+    assert pickle.loads(pickle.dumps(table)).attrs["source"].originals.equals(source.originals)

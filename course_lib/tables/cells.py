@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from course_lib.tables.limits import check_shape
 
-# Control characters, direction marks, zero-width characters and the byte-order mark.
-INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+# A text without control characters, direction marks, zero-width characters and the byte-order mark.
+visible = partial(re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]").sub, "")
 
 
 class Stored(str):
@@ -22,29 +23,23 @@ class Stored(str):
 @dataclass
 class Sheet:
     cells: pd.DataFrame
+    unmerged: pd.DataFrame  # The same, with a cell that is merged down repeated in each of its rows.
+    originals: pd.DataFrame  # The same again, with a workbook's numbers and dates as they are stored.
     widths: pd.Series  # How many cells each row had before the short ones were padded.
-    separator: str | None  # None for a workbook.
-    originals: pd.DataFrame | None = None
+    separator: str | None = None  # None for a workbook.
+    merged_across: set[tuple[int, int]] = field(default_factory=set)  # Where such cells begin.
+    problem: str = ""  # Why the lines could not be split into cells.
 
 
-def make_sheet(cells: list[str], widths: list[int], separator: str | None = None) -> Sheet:
-    """Lay the cells out in rows of the given widths."""
+def grid(cells: list, widths: list[int]) -> pd.DataFrame:
+    """The cells, laid out in rows of the given widths."""
     height, width = len(widths), max(widths, default=0)
     check_shape(height, width)
-    grid = np.full((height, width), "", dtype=object)
-    grid[np.arange(width) < np.array(widths)[:, None]] = np.array(cells, dtype=object)
-    rows, columns = range(1, height + 1), range(1, width + 1)
-    return Sheet(pd.DataFrame(grid, rows, columns, dtype=object), pd.Series(widths, rows), separator)
-
-
-def visible(text: str) -> str:
-    return INVISIBLE.sub("", text)
+    laid = np.full((height, width), "", dtype=object)
+    laid[np.arange(width) < np.array(widths)[:, None]] = np.array(cells, dtype=object)
+    return pd.DataFrame(laid, range(1, height + 1), range(1, width + 1), dtype=object, copy=False)
 
 
 def typeable(text: str) -> str:
-    """The text as a keyboard gives it: plain letters, single spaces, no stretching (ـ)."""
-    return " ".join(unicodedata.normalize("NFKC", text).replace("ـ", "").split())
-
-
-def filled(cells: pd.DataFrame) -> pd.DataFrame:
-    return cells.astype(bool)
+    """The text as a keyboard gives it: plain letters, single spaces, no stretching (ـ) but that of 1445هـ."""
+    return " ".join(re.sub(r"(?<![\d ]ه)ـ", "", unicodedata.normalize("NFKC", text)).split())

@@ -1,139 +1,162 @@
-"""Finding the row that names the columns, among titles, units and data."""
+"""Finding the rows that name the columns, from where the columns change kind."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
-from course_lib.tables.cells import filled, typeable
-from course_lib.tables.notes import listed, quoted
+from course_lib.language import later, tr
+from course_lib.tables.cells import typeable
 from course_lib.tables.numerals import is_missing, is_number, plain
 
-TOP_ROWS = 100
-YEAR = re.compile(r"(1[34]|19|20)\d\d")  # Hijri or Gregorian.
+WHOLE = re.compile(r"\(?(\d{1,4})\)? ?(م|هـ?)?\**")
+UNCLEAR = later("Row {row} could be column names or data. Set header={row} if it holds names, or else header=None.")
 
 
-@dataclass
-class Header:
-    names: list[int]  # The rows that name the columns: none, one, or several to be joined.
-    end: int  # The data lies below this row.
+class Top:
+    """The first rows of a table that are not empty, and the kind of each cell."""
+
+    def __init__(self, cells: pd.DataFrame) -> None:
+        short = cells.head(300).astype(bool).sum(axis=1).cummax() == 1  # Comments may run for pages.
+        self.cells = cells.head(100 + short.sum())
+        self.numbers = self.cells.map(is_number).astype(bool)
+        self.words = ~self.numbers & ~self.cells.map(is_missing).astype(bool)
+        self.widths = (self.numbers | self.words).sum(axis=1)
+        strays = (self.words & self.numbers.cummax())[self.numbers.any(axis=1)]
+        self.numeric = self.numbers.any() & (self.numbers.sum() >= strays.sum())
+
+    def names_columns(self, row: int) -> bool:
+        """Whether it has a different word over most of the columns of numbers."""
+        words = self.cells.loc[row][self.words.loc[row] & self.numeric]
+        return words.nunique() > self.numeric.sum() / 2
 
 
-def find_header(cells: pd.DataFrame) -> Header:
-    """The header is the fullest row above the first row of numbers. `cells` has no empty rows."""
-    top = cells.iloc[:TOP_ROWS]
-    present = filled(top)
-    numbers = top.map(is_number)
-    words = ~numbers & ~top.map(is_missing)
-    numeric = numbers.any() & (numbers.sum() >= (words & numbers.cummax()).sum())
-    if not numeric.any():
-        row = present.sum(axis=1).idxmax()
-        return Header([row], row)
-
-    start = _first_data_row(top, numbers, words, numeric)
-    if _numbers_are_names(top.loc[start:], alone=not _fullest_row(present, start)):
-        words.loc[start] = present.loc[start]
-        start = top.index[top.index > start][0]
-    row = _fullest_row(present, start)
-    if row is None:
-        titles = top.index[(top.index < start) & (present.sum(axis=1) < present.loc[start].sum() / 2)]
-        return Header([], max(titles, default=0))
-
-    rows = [row]
-    for below in top.index[(top.index > row) & (top.index < start)]:
-        only_dashes = not "".join(top.loc[below]).strip("-–—")  # Columns that have no unit.
-        if not only_dashes and not _continues_header(top.loc[below][words.loc[below]], numbers.loc[start]):
+def find_header(cells: pd.DataFrame, merged_across: set[tuple[int, int]]) -> tuple[list[int], int]:
+    """The rows that name the columns, and the row below which the data lies."""
+    top = Top(cells)
+    if not top.numeric.any():
+        return [top.widths.idxmax()], top.widths.idxmax()
+    start = _first_record(top)
+    widths = top.widths.loc[: start - 1]
+    widths = widths[(widths > 1) | ~top.cells.iloc[: len(widths), 0].str.startswith("#")]
+    numbering = [row for row in widths.index if _whole_numbers(top, row)[:2] == [1, 2] and not top.words.loc[row].any()]
+    widths = widths.drop(numbering) if (widths.drop(numbering) > 1).any() else widths
+    if widths.empty or widths.max() < top.widths[start] / 2:
+        return [], max(top.widths.loc[: start - 1].index, default=0)
+    fullest = set(widths.index[widths == widths.max()])  # Of two languages, the first; after a gap, the last.
+    rows = [end := max(row for row in fullest if row - 1 not in fullest or widths.max() == 1)]
+    for row in top.cells.loc[end + 1 : start - 1].index:  # Join the rows below that complete the names.
+        if not _continues_header(top, row):
             break
-        rows.append(below)
-    completes_names = (present.loc[rows].any() & ~present.loc[row]).any()
-    return Header(rows if completes_names else [row], rows[-1])
-
-
-def _first_data_row(top: pd.DataFrame, numbers: pd.DataFrame, words: pd.DataFrame, numeric: pd.Series) -> int:
-    """The first row with a number in a numeric column, after details such as "Year, 2024" above the table."""
-    is_data = (numbers & numeric).any(axis=1)
-    widths = filled(top).sum(axis=1)
-    is_detail = (widths <= 2) & words.any(axis=1)
-    for before, row in zip(top.index[:15], top.index[1:], strict=False):
-        if not is_detail[before]:
+        end = row
+        if row not in numbering and _flaws(top.cells.loc[[*rows, row]]) < _flaws(top.cells.loc[rows]):
+            rows.append(row)
+    while (row := rows[0] - 1) in widths.index:  # And those above that name groups of columns.
+        own = top.cells.loc[row].astype(bool) & (top.cells.loc[row] != top.cells.loc[rows[0]])
+        groups = own.any() and not own.iloc[0] and all((row, column) in merged_across for column in own.index[own])
+        upper = top.cells.loc[[row, *rows]]
+        covers = _spread(upper).loc[row][top.numeric].astype(bool).mean() > 0.5 and (own.sum() > 1 or not own.iloc[0])
+        if not groups and not (covers and _flaws(upper) < _flaws(top.cells.loc[rows])):
             break
-        all_names = not numbers.loc[row].any() and top.loc[row][words.loc[row]].is_unique
-        stands_out = widths[row] > 2 or (row > before + 1 and (words.loc[row] & numeric).sum() == 2)
-        if all_names and stands_out and is_data.loc[row:].any():
-            return is_data.loc[row:].idxmax()
-    return is_data.idxmax()
+        rows.insert(0, row)
+    return rows, end
 
 
-def _fullest_row(present: pd.DataFrame, start: int) -> int | None:
-    """The fullest row above the data, unless it is as short as a title. An empty row ends a tie."""
-    widths = present.loc[: start - 1].sum(axis=1)
-    if widths.empty or widths.max() < present.loc[start].sum() / 2:
-        return None
-    fullest = set(widths.index[widths == widths.max()])
-    return max(row for row in fullest if row - 1 not in fullest or widths.max() == 1)
+def _first_record(top: Top) -> int:
+    """The first row whose numbers are data, past details such as "Year, 2024" and numbers that are names."""
+    rows = top.cells.index[(top.numbers & top.numeric).any(axis=1)]
+    for row in top.cells.index[1:][top.widths.cummax().iloc[:-1] <= max(2, top.widths.max() / 2)]:
+        above = top.widths.loc[: row - 1]
+        stands_out = top.widths[row] > max(2, above.max()) or (row - 1 not in above and above.index[0] in rows)
+        holds_names = top.names_columns(row) or _is_run([year for year in _whole_numbers(top, row) if year > 1000])
+        if stands_out and holds_names and row < rows[-1] and top.words.loc[above.index].any(axis=1).all():
+            rows = rows[rows >= row]
+    names: list[int] = []
+    for row in rows[:-1]:
+        if not _numbers_are_names(top, row, names):
+            return row
+        names.append(row)
+    return rows[-1]
 
 
-def _numbers_are_names(rows: pd.DataFrame, alone: bool) -> bool:
-    """Whether the first row's numbers name their columns, as years do. `alone`: no header lies above it."""
-    first, below = rows.iloc[0], rows.iloc[1:]
-    numbers = first[first.map(is_number)].map(plain)
-    if below.empty:
+def _whole_numbers(top: Top, row: int) -> list[int]:
+    """The row's numbers, if all of them could be years or the numbers of columns."""
+    found = [WHOLE.fullmatch(plain(cell)) for cell in top.cells.loc[row][top.numbers.loc[row]]]
+    return [int(match[1]) for match in found if match] if all(found) else []
+
+
+def _is_run(numbers: list[int]) -> bool:
+    """Whether three or more go up or down evenly, or two are consecutive years."""
+    steps = set(np.diff(list(dict.fromkeys(numbers))))
+    return len(steps) == 1 and (len(set(numbers)) > 2 or (steps <= {1, -1} and numbers[0] > 1000))
+
+
+def _numbers_are_names(top: Top, row: int, names: list[int]) -> bool:
+    """Whether the row's numbers name their columns. `names` are the rows above it of which that is true."""
+    cells, held, numbers = top.cells.loc[row], top.numbers.loc[row], _whole_numbers(top, row)
+    above, below = top.cells.loc[: row - 1], top.cells.loc[row + 1 :].head(20)
+    named = bool(names) or any(map(top.names_columns, above.index[-5:]))
+    labels = ~top.numbers.loc[row + 1 :].any() & top.words.loc[row + 1 :].any()  # The columns of text.
+    if not named and any(cell not in below.to_numpy() for cell in cells[top.words.loc[row] & top.numeric]):
+        return True  # A word over a column of numbers.
+    run = _is_run(numbers) and np.mean([_is_run(_whole_numbers(top, other)) for other in below.index]) < 0.5
+    if numbers and (len(numbers) > 1 or not named) and all(re.search("[مه]", cell) for cell in cells[held]):
+        return not any(re.search(r"\d ?[مه]", cell) for cell in below.loc[:, held].to_numpy().flat)  # As in 2024م.
+    if len(numbers) > 1 and numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+        from_pandas = numbers[0] == 0 and above.empty and (run or not cells.iloc[0])
+        in_brackets = all(cell.startswith("(") for cell in cells[held])
+        return from_pandas or in_brackets or (run and ((held & labels).any() or (not named and labels.any())))
+    if not numbers or not all(1000 <= number <= 2200 for number in numbers):
+        if run and labels.any() and not named:
+            raise CourseError(tr(UNCLEAR, row=row))
         return False
-    if alone and list(numbers) == [str(place) for place in range(len(numbers))]:  # As pandas numbers them.
-        return len(numbers) > 2 or (len(numbers) == 2 and not first.iloc[0])
-    years_below = below[numbers.index].map(lambda cell: bool(YEAR.fullmatch(plain(cell)))).mean(axis=None)
-    if all(map(YEAR.fullmatch, numbers)) and years_below < 0.5:
-        steps = set(np.diff(numbers.astype(int)))
-        if steps and steps <= {-1, 0, 1} and steps != {0} and (alone or not first.all()):
-            return True
-        if alone:
-            raise _unclear(first.name)
-    in_numeric_columns = first[below.map(is_number).mean() > 0.5]
-    return alone and any(not is_number(cell) and not is_missing(cell) for cell in in_numeric_columns)
+    values = rough_values(below.loc[:, held]).to_numpy()
+    if (named or not run) and (abs(values - numbers) <= 100).sum() > np.isfinite(values).sum() / 2:
+        return False  # Like the numbers below it.
+    unlabelled = labels.any() and not above.empty and cells[labels].isin(["", *above.iloc[-1]]).all()
+    close = len(numbers) > 1 and abs(np.diff(numbers)).max() <= 25
+    over_names = top.names_columns(below.index[0]) or top.words.loc[below.index[0], held].all()
+    if unlabelled or (close and names) or (run and labels.any() and np.ptp(numbers) + 1 == len(numbers) > 2):
+        return True
+    if not (named or run or close or over_names):
+        raise CourseError(tr(UNCLEAR, row=row))
+    return not named
 
 
-def _unclear(row: int) -> CourseError:
-    return CourseError(
-        tr(
-            "Row {row} could be column names or data. Set header={row} if it holds names, "
-            "or header=None if the table has none.",
-            row=row,
-        )
+def rough_values(cells: pd.DataFrame) -> pd.DataFrame:
+    """The whole part of each cell's first number, which is enough to compare sizes."""
+    return cells.map(lambda cell: float(re.findall(r"\d+|$", re.sub("[,٬]", "", cell))[0] or "nan")).astype(float)
+
+
+def _continues_header(top: Top, row: int) -> bool:
+    """Whether a row holds units or more names, and is not a record such as "Ali, absent"."""
+    cells, words = top.cells.loc[row], top.words.loc[row]
+    own = cells[words & ~cells.isin(top.cells.loc[: row - 1].iloc[-1])]
+    over_numbers = cells[words & top.numeric]
+    return (
+        not words.any() or top.numbers.loc[row].any() or over_numbers.nunique() > 1 or len(over_numbers) >= len(own) > 0
     )
 
 
-def _continues_header(words: pd.Series, numeric: pd.Series) -> bool:
-    """Whether a row holds units or more names, and is not a record such as "Ali, absent"."""
-    over_numbers = words[numeric[words.index]]
-    return over_numbers.nunique() >= 2 or len(over_numbers) == len(words) > 0
+def _spread(header: pd.DataFrame) -> pd.DataFrame:
+    """A name over several lower ones is written once, over the first: repeat it over the others."""
+    cells = header.to_numpy(copy=True)
+    for row, column in np.ndindex(cells.shape):
+        under = cells[row + 1 :, column - 1 : column + 1]
+        if column and not cells[row, column] and under.astype(bool).any(axis=0).all():
+            same_group = (cells[:row, column] == cells[:row, column - 1]).all()
+            if same_group and under[0, 0] != cells[row, column - 1]:
+                cells[row, column] = cells[row, column - 1]
+    return pd.DataFrame(cells, header.index, header.columns, dtype=object)
 
 
-def column_names(header: pd.DataFrame, notes: list[str]) -> dict[int, str]:
-    """A distinct, typeable name for each column, from its cells in the header's rows."""
-    names: dict[int, str] = {}
-    taken = {typeable(" ".join(header[column])) for column in header}
-    renamed = []
-    for column in header:
-        written = " ".join(filter(None, header[column]))
-        name = stem = typeable(written)
-        if not stem or stem in names.values():
-            name = f"{stem or 'column'}_{column}"
-            while name in taken:
-                name += "_"
-            taken.add(name)
-        if name != written and len(header):
-            renamed.append(quoted(name))
-        names[column] = name
-    if renamed:
-        notes.append(
-            tr(
-                "Columns renamed, because their names were empty, repeated or hard to type: {count}. "
-                "New names: {names}.",
-                count=len(renamed),
-                names=listed(renamed),
-            )
-        )
-    return names
+def joined(header: pd.DataFrame) -> pd.Series:
+    """Each column's name, from its cells in the header's rows."""
+    names = [" ".join(dict.fromkeys(filter(None, cells))) for cells in _spread(header).to_numpy().T]
+    return pd.Series(names, header.columns, dtype=object)
+
+
+def _flaws(header: pd.DataFrame) -> int:
+    """How many columns it leaves without a name of their own."""
+    return header.shape[1] - len(set(map(typeable, joined(header))) - {""})

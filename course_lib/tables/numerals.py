@@ -2,46 +2,37 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 # Arabic, Persian and full-width digits; the look-alikes of minus, comma, per cent and space.
-PLAIN = {
-    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0xFF10) for digit in range(10)},
-    **dict.fromkeys("−–－", "-"),
-    **dict.fromkeys("\xa0\u2009\u202f\n", " "),
-    **{"،": ",", "．": ".", "٪": "%", "’": "'"},
-}
+PLAIN = {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0xFF10) for digit in range(10)}
+PLAIN |= dict(zip("−–－،．٪’\xa0\u2009\u202f\n", "---,.%'    ", strict=True))
 
-MISSING = {
-    *("", "-", "--", "---", "—", "ـ", "_", ".", "..", "...", "…", "?", "؟"),
-    *("na", "n/a", "n.a.", "n.a", "<na>", "nan", "null", "none", "nil", "missing", "unknown", "\\n"),
-    *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
-    *("غير متوفر", "غير متوفرة", "غير متاح", "غير متاحة", "غير معروف", "غير محدد", "غ/م", "غ.م"),
-    *("لا يوجد", "لايوجد", "لا توجد", "لا ينطبق", "مفقود", "فارغ"),
-}
-
-# Each line holds the spellings of one unit, which goes by the first.
-SPELLINGS = (
-    "%",
-    "$ US$ USD دولار",
-    "€ EUR يورو",
-    "£ GBP EGP LE E£ ج.م جنيه",
-    "ريال ﷼ \u20c1 SAR SR QAR OMR YER ر.س ر.ق ر.ع ر.ي",
-    "درهم AED MAD د.إ د.م",
-    "دينار KWD KD BHD JOD JD IQD DZD TND LYD د.ك د.ب د.أ د.ا د.ع د.ج د.ت د.ل",
-    "ليرة SYP LBP ₺ ل.س ل.ل",
-    "₪ شيكل",
-    "¥",
-    "₹",
+NO_RESULT = "=?"  # Stands for a formula that was saved without its result.
+MISSING = re.compile(
+    r"[\W_ـ]*|n[./]?a\.?|<na>|nan|null|none|nil|missing|unknown|\\n|#(n/a|div/0!|value!|ref!|num!|name\?|null!)"
+    r"|غير (متوفرة?|متاحة?|معروف|محدد)|غ[./]م|لا ?(يوجد|توجد|ينطبق)|مفقود|فارغ",
+    re.IGNORECASE,
 )
-UNITS = {"": ""} | {word.upper(): line.split()[0] for line in SPELLINGS for word in line.split()}
 
-PARTS = re.compile(r"(?P<before>\D*?)(?P<digits>[.,٫]?\d(?:[\d.,٫٬' ]*\d)?\.?(?:[eE][+-]?\d+)?)(?P<after>\D*)")
+# Between two commas are the spellings of one unit, which goes by the first.
+SPELLINGS = (
+    "%, $ US$ USD دولار, € EUR يورو, £ GBP, EGP LE E£ ج.م جنيه, SAR SR ريال ﷼ \u20c1 ر.س, QAR ر.ق, OMR ر.ع, YER ر.ي, "
+    "AED درهم د.إ, MAD د.م, دينار, KWD KD د.ك, BHD د.ب, JOD JD د.أ د.ا, IQD د.ع, DZD د.ج, TND د.ت, LYD د.ل, "
+    "ليرة, SYP ل.س, LBP ل.ل, ₺, ₪ شيكل, ¥, ₹, هـ ه AH, م AD"
+)
+UNITS = {"": ""} | {word: unit.split()[0] for unit in SPELLINGS.split(",") for word in unit.split()}
+POWERS = {"k": 3, "K": 3, "ألف": 3, "M": 6, "مليون": 6, "million": 6, "B": 9, "bn": 9, "مليار": 9, "billion": 9}
 SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}  # Accountants write -5 as (5).
 OTHER_MARK = {".": ",", ",": "."}
+PARTS = re.compile(
+    r"(?P<before>\D*?)(?P<digits>[.,٫]?\d(?:[\d.,٫٬' ]*\d)?\.?(?P<exponent>[eE][+-]?\d+)?)"
+    rf"(?(exponent)|(?: ?(?P<power>{'|'.join(POWERS)})\b)?)(?P<after>\D*?)\**"
+)
 DIGITS = {
-    mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}([{other}٬' ])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}٫]\d*)?(?:[eE][+-]?\d+)?")
+    mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}([{other}٬' ])(\d\d,)*\d{{3}}(\2\d{{3}})*)([{mark}٫]\d*)?([eE][+-]?\d+)?")
     for mark, other in OTHER_MARK.items()
 }
 
@@ -51,8 +42,9 @@ class Form:
     """How a number is written."""
 
     digits: str  # With their separators, but without the sign or the unit.
-    start: int  # Where the digits begin.
+    span: slice  # Where they stand.
     sign: int
+    power: int  # Of ten: 3 for 25.5k.
     unit: str
     marks: str  # The decimal marks that it can be read with: ".", "," or both.
     doubtful: bool  # Whether the two marks give different values, as for 1,234.
@@ -61,39 +53,39 @@ class Form:
 def plain(text: str) -> str:
     if text.isascii():
         return text.replace("\n", " ")
-    # On a long text, a few dozen replacements are several times faster than one str.translate.
-    for written, meant in PLAIN.items():
+    for written, meant in PLAIN.items():  # On a long text, several times faster than str.translate.
         text = text.replace(written, meant)
     return text
 
 
-def form_of(text: str) -> Form | None:
+@lru_cache(4096)
+def form_of(shape: str) -> Form | None:
     """The form of a `plain` text, or None if it is not a number."""
-    parts = PARTS.fullmatch(text) if len(text) < 100 else None
-    if parts is None:
+    if not (parts := PARTS.fullmatch(shape)):
         return None
-    around = parts["before"] + parts["after"]
+    around, digits = parts["before"] + parts["after"], parts["digits"]
     sign = SIGNS.get(re.sub(r"[^-+()]", "", around))
     unit = UNITS.get(re.sub(r"[-+() ]|(?<=\w)\.(?= *$)", "", around).upper())
-    marks = "".join(mark for mark, pattern in DIGITS.items() if pattern.fullmatch(parts["digits"]))
-    if sign is None or unit is None or not marks:
+    marks = "".join(mark for mark, pattern in DIGITS.items() if pattern.fullmatch(digits))
+    if sign is None or unit is None or not marks or (unit in ("م", "هـ") and parts["before"].strip("-( ")):
         return None
-    doubtful = len(marks) == 2 and any(mark in parts["digits"] for mark in marks)
-    return Form(parts["digits"], parts.start("digits"), sign, unit, marks, doubtful)
+    doubtful = len(marks) == 2 and any(mark in digits for mark in marks)
+    return Form(digits, slice(*parts.span("digits")), sign, POWERS.get(parts["power"], 0), unit, marks, doubtful)
 
 
-def values_of(letters: np.ndarray, form: Form, mark: str) -> np.ndarray:
-    """The values of numbers that share one form, given as one row of ASCII codes each."""
-    kept = {place: char for place, char in enumerate(form.digits) if char not in OTHER_MARK[mark] + "٬' "}
-    digits = letters.take([form.start + place for place in kept], axis=1)
-    digits[:, [char in (mark, "٫") for char in kept.values()]] = ord(".")
-    with np.errstate(over="ignore"):
-        return form.sign * digits.view(f"S{len(kept)}").ravel().astype(float)
+def values_of(texts: list[str], form: Form, mark: str) -> np.ndarray:
+    """The values of `plain` texts that share one form."""
+    if len(texts[0]) > len(form.digits):
+        texts = [text[form.span] + f"e{form.power}" * bool(form.power) for text in texts]
+    for written, meant in (dict.fromkeys(OTHER_MARK[mark] + "٬' ", "") | {mark: ".", "٫": "."}).items():
+        if written in form.digits and written != meant:
+            texts = "\0".join(texts).replace(written, meant).split("\0")
+    return form.sign * np.array(texts, dtype=float)
 
 
 def is_number(cell: str) -> bool:
-    return form_of(plain(cell)) is not None
+    return len(cell) < 100 and form_of(re.sub("[1-9]", "9", plain(cell))) is not None
 
 
 def is_missing(cell: str) -> bool:
-    return plain(cell).lower() in MISSING
+    return MISSING.fullmatch(cell) is not None

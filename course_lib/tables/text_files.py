@@ -1,4 +1,4 @@
-"""From the bytes of a CSV file to its cells."""
+"""From the bytes of a text file to its cells."""
 
 import csv
 import io
@@ -6,76 +6,88 @@ import re
 from collections import Counter
 from itertools import islice
 
-from bs4 import UnicodeDammit
+import chardet
+import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
-from course_lib.tables.cells import Sheet, make_sheet, visible
-from course_lib.tables.limits import MAX_ROWS, check_cells
+from course_lib.language import later, tr
+from course_lib.tables.cells import Sheet, grid, visible
+from course_lib.tables.limits import MAX_ROWS, check_shape
+from course_lib.tables.numerals import is_number
+from course_lib.tables.report import Reading
 
-SEPARATORS = "\t;؛|،,"
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1256", "cp1252"]
+SEPARATORS = "\t;؛|،,"  # On a tie the comma loses, because numbers and names hold it too.
+DECIMAL_COMMA = re.compile(r"[;\t؛]-?\d+,\d|\d,\d+[;\t؛]")
+COMMENTS = re.compile(r"(#(?![,;\t]).*\n+)*")
+GARBLED = re.compile("(?:[طظØÙ][\x80-\xbf\u2010-\u2122پٹچژڈگکڑںہھ،؛؟ƒˆŠŒœ]){3}")  # Arabic in UTF-8, read bytewise.
+MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|table|div|body)\b|\[?\s*\{\s*\"|mime-version:)", re.I)
 
-
-def read_text_file(data: bytes, encoding: str | None, separator: str | None, notes: list[str]) -> Sheet:
-    text, encoding = _decode(data, encoding)
-    start = text[:5000]
-    if len(re.findall("[\0-\x08\x0e-\x1f]", start)) > len(start) / 20:
-        raise CourseError(
-            tr('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
-        )
-    text = visible(text)
-    separator = separator or _sniff(text)
-    notes.append(
-        tr(
-            "Read as text, with the encoding {encoding} and the separator «{separator}».",
-            encoding=encoding,
-            separator=separator.replace("\t", "Tab"),
-        )
-    )
-    return _split(text, separator)
+NOT_TEXT = later('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
+WEB_PAGE = later("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
+MIXED = later("The file has a damaged character, or mixes two encodings. Save it again from its source as UTF-8.")
+READ_AS = later("Read as text, with the encoding {encoding} and the separator «{separator}».")
+QUOTE = later("Row {row} has a misplaced quotation mark or a very long cell. Correct it in the file, or set separator.")
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding: the one given, a byte-order mark's, UTF-8 if valid, or Windows Arabic."""
-    if encoding is None:
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1256"])
-        return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+def read_text_file(data: bytes, encoding: str | None, separator: str | None, reading: Reading) -> Sheet:
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise CourseError(tr('Set separator to one character, such as ";", or leave it out.'))
+    encoding = encoding or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     try:
-        return data.decode(encoding), encoding
+        text = data.decode(encoding or "latin-1")  # There is no encoding only for what is not text.
     except (LookupError, UnicodeError, TypeError):
-        raise CourseError(
-            tr("The file cannot be read as {encoding}. Change encoding, or leave it out.", encoding=encoding)
-        ) from None
+        message = tr("The file cannot be read as {encoding}. Change encoding, or leave it out.", encoding=encoding)
+        raise CourseError(message) from None
+    is_binary = not encoding or len(re.findall("[\0-\x08\x0e-\x1f]", text[:5000])) > len(text[:5000]) / 20
+    text = visible(text).replace("\r\n", "\n").replace("\r", "\n")
+    if refusal := NOT_TEXT if is_binary else WEB_PAGE if MARKUP.match(text) else GARBLED.search(text) and MIXED:
+        raise CourseError(tr(refusal))
+    comments = found[0] if (found := COMMENTS.match(text)) else ""
+    text = text.removeprefix(comments)
+    separator = separator or _sniff(text)
+    reading.notes.append(tr(READ_AS, encoding=encoding, separator=separator.replace("\t", "Tab")))
+    return _split(comments.split("\n")[:-1], text, separator)
 
 
 def _sniff(text: str) -> str:
-    """The mark that splits the most lines evenly. On a tie the comma loses, because numbers and names hold it too."""
-    lines = re.sub('"[^"]*"', "", text[:50_000]).splitlines()[:200]
+    """The mark that splits the most lines evenly, or the space if it does better and sets numbers apart."""
+    lines = [line for line in re.sub('"[^"]*"', "_", text[:200_000]).split("\n")[:200] if line.strip()]
+    even = {}
+    for mark in SEPARATORS:
+        split = [line for line in lines if mark in line and not (mark == "," and DECIMAL_COMMA.search(line))]
+        even[mark] = max(Counter(line.count(mark) for line in split).values(), default=0)
+    best, fields = max(even, key=even.__getitem__), [line.split() for line in lines]
+    numeric = Counter(len(row) for row in fields if sum(map(is_number, row[:20])) >= len(row[:20]) / 2 >= 1)
+    for width, count in numeric.most_common(1):
+        alike = sum(len(row) == width for row in fields)
+        one_column = len(fields[0]) == 1 and all(is_number(line.strip()) for line in lines[1:])  # Such as 1 250.
+        if alike > even[best] * 1.2 + (best != ",") * even[best] and count >= len(lines) / 3 and not one_column:
+            return " "
+    return best if even[best] > 1 else ","
 
-    def even_lines(mark: str) -> int:
-        return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
 
-    best = max(SEPARATORS, key=even_lines)
-    return best if even_lines(best) > 1 else ","
-
-
-def _split(text: str, separator: str) -> Sheet:
-    check_cells(text.count(separator))
-    text = re.sub(f'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)  # Padding after a closing quote.
+def _split(comments: list[str], text: str, separator: str) -> Sheet:
+    """A comment is one cell, but the last may name the columns."""
+    if separator == " ":
+        text = re.sub(r"(?m)^ | $", "", re.sub("[ \t]+", " ", text))
+    elif '" ' in text:
+        text = re.sub(f'" +(?=[{re.escape(separator)}\n]|$)', '"', text)  # Padding after a closing quote.
+    check_shape(cells=text.count(separator))
     # Without `strict`, a quote that is never closed would swallow the rows below it.
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
-    cells: list[str] = []
-    widths: list[int] = []
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    cells, widths, problem = list(comments), [1] * len(comments), ""
     try:
         for row in islice(reader, MAX_ROWS + 1):
             cells += map(str.strip, row)
             widths.append(len(row))
     except csv.Error:
-        raise CourseError(
-            tr(
-                "Row {row} has a misplaced quotation mark or a very long cell. "
-                "Correct it in the file, or set separator.",
-                row=len(widths) + 1,
-            )
-        ) from None
-    return make_sheet(cells, widths, separator)
+        problem = tr(QUOTE, row=len(widths) + 1)
+        cells = [*comments, *text.split("\n")]
+        widths = [1] * len(cells)
+    if comments and (last := len(comments) - 1) + 1 < len(widths):
+        names = comments[last].lstrip("# ").split(separator.strip(" ") or None)
+        if len(names) == widths[last + 1] > 1:
+            cells[last : last + 1], widths[last] = map(str.strip, names), len(names)
+    laid = grid(cells, widths)
+    return Sheet(laid, laid, laid, pd.Series(widths, laid.index), separator, problem=problem)
