@@ -100,7 +100,7 @@ def _numbers_are_names(top: Top, row: int, names: list[int]) -> bool:
     labels = ~top.numbers.loc[row + 1 :].any() & top.words.loc[row + 1 :].any()  # The columns of text.
     if not named and any(cell not in below.to_numpy() for cell in cells[top.words.loc[row] & top.numeric]):
         return True  # A word over a column of numbers.
-    run = _is_run(numbers) and np.mean([_is_run(_whole_numbers(top, other)) for other in below.index]) < 0.5
+    run = _is_run(numbers) and sum(_is_run(_whole_numbers(top, other)) for other in below.index) < len(below) / 2
     if numbers and (len(numbers) > 1 or not named) and all(re.search("[مه]", cell) for cell in cells[held]):
         return not any(re.search(r"\d ?[مه]", cell) for cell in below.loc[:, held].to_numpy().flat)  # As in 2024م.
     if len(numbers) > 1 and numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):

@@ -39,8 +39,6 @@ DIGITS = {
 
 @dataclass(frozen=True)
 class Form:
-    """How a number is written."""
-
     digits: str  # With their separators, but without the sign or the unit.
     span: slice  # Where they stand.
     sign: int

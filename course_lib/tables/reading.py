@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
-from pandas.api.types import is_integer, is_list_like
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
+from course_lib.language import later, tr
 from course_lib.tables.cells import Sheet
 from course_lib.tables.columns import read_columns
 from course_lib.tables.layout import cut_table
@@ -21,6 +20,7 @@ from course_lib.tables.totals import TOTAL_ROW, find_sums
 from course_lib.tables.workbooks import XLS, ZIP, read_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+LOCKED = later("The file {path} cannot be opened. If another program has it open, close it there.")
 
 
 def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def understand(
     keep: Collection[int] = (),
 ) -> Reading:
     """How `read_table` reads the file, row by row. Raises only if the file gives no cells."""
-    if not all(is_list_like(rows) and all(map(is_integer, rows)) for rows in (skip, keep)):
+    if not all(isinstance(rows, Collection) and all(map(pd.api.types.is_integer, rows)) for rows in (skip, keep)):
         raise CourseError(tr("Set skip and keep to lists of row numbers, such as [2, 15]."))
     reading, name = Reading(keep=list(keep)), Path(path).name
     found = _open(Path(path).expanduser(), sheet, encoding, separator, reading)
@@ -80,8 +80,7 @@ def _open(path: Path, sheet: str | int | None, encoding: str | None, separator: 
         check_file_size(path.stat().st_size)
         data = path.read_bytes()
     except OSError:
-        message = tr("The file {path} cannot be opened. If another program has it open, close it there.", path=path)
-        raise CourseError(message) from None
+        raise CourseError(tr(LOCKED, path=path)) from None
     if data.startswith(b"%PDF"):
         raise CourseError(tr("This is a PDF file. Copy its table into a spreadsheet, and save that as xlsx or CSV."))
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")) or data[8:12] in (b"WEBP", b"heic"):

@@ -83,8 +83,7 @@ def _split(comments: list[str], text: str, separator: str) -> Sheet:
             widths.append(len(row))
     except csv.Error:
         problem = tr(QUOTE, row=len(widths) + 1)
-        cells = [*comments, *text.split("\n")]
-        widths = [1] * len(cells)
+        widths = [1] * len(cells := [*comments, *text.split("\n")])
     if comments and (last := len(comments) - 1) + 1 < len(widths):
         names = comments[last].lstrip("# ").split(separator.strip(" ") or None)
         if len(names) == widths[last + 1] > 1:

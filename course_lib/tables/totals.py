@@ -43,7 +43,7 @@ def find_sums(table: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.Index, pd.In
     digit, try_all = _last_digit(values[:200]).min(axis=0).clip(max=1), is_text.any() and len(table) <= 5000
     while values.size and len(rest := np.flatnonzero(~sums)) > 2:
         row, certain = _sum_of_all(values[rest], digit, hinted[rest], is_text.any())
-        found = [row] if certain else _subtotals(values[rest], digit, hinted[rest], try_all)
+        found = np.array([row]) if certain else _subtotals(values[rest], digit, hinted[rest], try_all)
         doubtful[rest[[] if row is None else [row]]] = True
         if not len(found):
             break
