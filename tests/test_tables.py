@@ -217,6 +217,7 @@ def test_a_number_that_nothing_settles_needs_decimal(read, text):
         ("Report\n\n" + HEAD + BODY, "1 «Report»"),
         ("Year,2024\nRows,4\n" + HEAD + BODY, "2 «Rows 4»"),
         (",Measures,\n" + HEAD + BODY, "1 «Measures»"),
+        ("```\n" + HEAD + BODY + "```\n", "7 «```»"),
         (HEAD + ",-,-\n" + BODY, "2 «- -»"),
         (HEAD + ",cm,kg\n" + BODY, "2 «cm kg»"),
         (HEAD + BODY.replace("Omar", ",,\n\nOmar"), "Empty rows left out: 2."),

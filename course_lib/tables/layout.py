@@ -124,7 +124,7 @@ def _footnotes(body: pd.DataFrame, numeric: pd.Series, widths: pd.Series, after_
     tail = body.tail(100)
     last = tail.index[tail.loc[:, numeric].map(is_number).any(axis=1)].max()
     for row in tail.index[tail.index > last]:
-        words = [column for column in tail if not is_missing(tail.at[row, column])]
+        words = [column for column in tail if not is_missing(tail.at[row, column]) or column == widths[row] == 1]
         if 0 < len(words) <= min(2, body.shape[1] - 1):
             set_apart = row in after_gap or widths[row] < widths[last]
             if set_apart or numeric[words[0]] or FOOTNOTE.match(tail.at[row, words[0]]):

@@ -32,7 +32,7 @@ def closing_totals(cells: pd.DataFrame) -> list[int]:
 def find_sums(table: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
     """The rows whose numbers show them to be totals, and those that only might be."""
     is_text = (table.dtypes != "float64").to_numpy()
-    values = table[table.loc[:, ~is_text].count().nlargest(30).index].astype(float)
+    values = table[table.loc[:, ~is_text].count().nlargest(30).index].astype(float).clip(-1e100, 1e100)
     in_proportion = (values.head(1000) / values.head(1000).abs().max()).round(9)  # Such columns add up together.
     values = values.to_numpy()[:, np.unique(in_proportion.fillna(0), axis=1, return_index=True)[1]]
     labelled, sums = np.zeros(len(table), dtype=bool), np.zeros(len(table), dtype=bool)
