@@ -35,7 +35,7 @@ def grid(cells: list, widths: list[int]) -> pd.DataFrame:
     """The cells, laid out in rows of the given widths."""
     check_shape(height := len(widths), width := max(widths, default=0))
     laid = np.full((height, width), "", dtype=object)
-    laid[np.arange(width) < np.array(widths)[:, None]] = np.array(cells, dtype=object)
+    laid[np.arange(width) < np.array(widths)[:, None]] = np.fromiter(cells, object, len(cells))
     return pd.DataFrame(laid, range(1, height + 1), range(1, width + 1), dtype=object, copy=False)
 
 

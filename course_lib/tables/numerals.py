@@ -78,7 +78,7 @@ def values_of(texts: list[str], form: Form, mark: str) -> np.ndarray:
     for written, meant in (dict.fromkeys(OTHER_MARK[mark] + "٬' ", "") | {mark: ".", "٫": "."}).items():
         if written in form.digits and written != meant:
             texts = "\0".join(texts).replace(written, meant).split("\0")
-    return form.sign * np.array(texts, dtype=float)
+    return form.sign * np.fromiter(map(float, texts), float, len(texts))
 
 
 def is_number(cell: str) -> bool:

@@ -30,7 +30,6 @@ class Source:
 class Reading:
     """How a file was understood. Rows are numbered as a spreadsheet shows them, from 1."""
 
-    keep: list[int]
     cells: pd.DataFrame = field(default_factory=pd.DataFrame)
     table: pd.DataFrame | CourseError = field(default_factory=pd.DataFrame)
     header: list[int] = field(default_factory=list)
@@ -40,6 +39,7 @@ class Reading:
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
     notes: list[str] = field(default_factory=list)
+    keep: list[int] = field(default_factory=list)
 
     def without(self, cells: pd.DataFrame, rows: Iterable[int], reason: str) -> pd.DataFrame:
         """The cells without these rows, unless the student keeps them."""

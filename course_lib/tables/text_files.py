@@ -24,7 +24,7 @@ GARBLED = re.compile("(?:[طظØÙ][\x80-\xbf\u2010-\u2122پٹچژڈگکڑںہھ
 MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|table|div|body)\b|\[?\s*\{\s*\"|mime-version:)", re.I)
 
 NOT_TEXT = later('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
-WEB_PAGE = later("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
+PAGE = later("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
 MIXED = later("The file has a damaged character, or mixes two encodings. Save it again from its source as UTF-8.")
 READ_AS = later("Read as text, with the encoding {encoding} and the separator «{separator}».")
 QUOTE = later("Row {row} has a misplaced quotation mark or a very long cell. Correct it in the file, or set separator.")
@@ -41,7 +41,7 @@ def read_text_file(data: bytes, encoding: str | None, separator: str | None, rea
         raise CourseError(message) from None
     is_binary = not encoding or len(re.findall("[\0-\x08\x0e-\x1f]", text[:5000])) > len(text[:5000]) / 20
     text = visible(text).replace("\r\n", "\n").replace("\r", "\n")
-    if refusal := NOT_TEXT if is_binary else WEB_PAGE if MARKUP.match(text) else GARBLED.search(text) and MIXED:
+    if refusal := NOT_TEXT if is_binary else PAGE if MARKUP.match(text) else GARBLED.search(text[:50_000]) and MIXED:
         raise CourseError(tr(refusal))
     comments = found[0] if (found := COMMENTS.match(text)) else ""
     text = text.removeprefix(comments)
@@ -79,7 +79,7 @@ def _split(comments: list[str], text: str, separator: str) -> Sheet:
     cells, widths, problem = list(comments), [1] * len(comments), ""
     try:
         for row in islice(reader, MAX_ROWS + 1):
-            cells += map(str.strip, row)
+            cells += row
             widths.append(len(row))
     except csv.Error:
         problem = tr(QUOTE, row=len(widths) + 1)
@@ -87,6 +87,6 @@ def _split(comments: list[str], text: str, separator: str) -> Sheet:
     if comments and (last := len(comments) - 1) + 1 < len(widths):
         names = comments[last].lstrip("# ").split(separator.strip(" ") or None)
         if len(names) == widths[last + 1] > 1:
-            cells[last : last + 1], widths[last] = map(str.strip, names), len(names)
-    laid = grid(cells, widths)
+            cells[last : last + 1], widths[last] = names, len(names)
+    laid = grid(list(map(str.strip, cells)), widths)
     return Sheet(laid, laid, laid, pd.Series(widths, laid.index), separator, problem=problem)

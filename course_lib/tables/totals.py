@@ -74,7 +74,7 @@ def _with_roundness(chances: np.ndarray, values: np.ndarray) -> np.ndarray:
 def _sum_of_all(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, has_names: bool) -> tuple[int | None, bool]:
     """The row that holds the sums of all the others, if there is one, and whether that is beyond doubt."""
     largest, doubtful = np.nan_to_num(abs(values)).argmax(axis=0), None
-    for row in np.flatnonzero(np.bincount(largest) >= np.bincount(largest).max())[:3]:
+    for row in np.flatnonzero(np.bincount(largest) >= np.bincount(largest).max())[: 3 if has_names else 1]:
         own, others = values[row], np.delete(values, row, axis=0)
         chances = _chances(own, np.nansum(others, axis=0), (abs(others) > 0).sum(axis=0), digit)
         chances[largest != row] = 1
@@ -92,11 +92,11 @@ def _sum_of_all(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, has_n
 
 def _subtotals(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, try_all: bool) -> np.ndarray:
     """The rows that hold the sums of the rows just below them, or just above."""
-    rows = np.arange(len(values)) if try_all else np.flatnonzero(hinted)
-    own, parts = values[rows], np.nan_to_num(values) * ~hinted[:, None]
+    if not len(rows := np.flatnonzero(hinted | try_all)):
+        return rows
+    own, parts, found = values[rows], np.nan_to_num(values) * ~hinted[:, None], np.zeros(len(values), dtype=bool)
     running, counts = (np.pad(part.cumsum(axis=0), ((1, 0), (0, 0))) for part in (parts, parts != 0))
     leads = [column for column in np.argsort(-running[-1] / digit) if parts[:, column].min() >= 0][:4]
-    found = np.zeros(len(values), dtype=bool)
     for sign, start in ((1, rows + 1), (-1, rows)):
         unlikely = np.zeros(len(rows), dtype=bool)
         for lead in leads:
