@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.datasets import spiral_length
+from course_lib.fast.sums import deviations
 from course_lib.inputs import Floats, Indices, as_count, as_points
 from course_lib.regression import fit_features, r_squared
 
@@ -11,7 +12,7 @@ from course_lib.regression import fit_features, r_squared
 def principal_axes(X: ArrayLike) -> tuple[Floats, Floats]:
     """The directions in which X spreads (rows, widest first), and its standard deviation along each."""
     X = as_points(X, "X")
-    _, sizes, directions = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    _, sizes, directions = np.linalg.svd(deviations(X), full_matrices=False)
     largest = directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)]
     return directions * np.sign(largest)[:, None], sizes / np.sqrt(len(X))
 
@@ -20,7 +21,7 @@ def pca(X: ArrayLike, n_components: int = 2) -> Floats:
     """The shadow of X on its widest directions, (m, n_components)."""
     X = as_points(X, "X")
     d = as_count(n_components, "n_components", 1, min(X.shape))
-    return (X - X.mean(axis=0)) @ principal_axes(X)[0][:d].T
+    return deviations(X) @ principal_axes(X)[0][:d].T
 
 
 def thickness(X: ArrayLike) -> float:

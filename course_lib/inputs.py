@@ -11,7 +11,7 @@ from course_lib.language import tr
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-LARGEST = 1e100  # Squares and sums of squares of such values still fit in a float64.
+SMALLEST, LARGEST = 1e-100, 1e100  # Squares and sums of squares of such values still fit in a float64.
 
 
 def as_column(values: ArrayLike, name: str) -> Floats:
@@ -57,6 +57,12 @@ def as_number(value: object, name: str) -> float:
     return float(value)
 
 
+def as_positive(value: object, name: str) -> float:
+    if (number := as_number(value, name)) <= 0:
+        raise CourseError(tr("{name} must be above zero, not {value}.", name=name, value=value))
+    return number
+
+
 def as_count(value: object, name: str, least: int, most: int) -> int:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
         raise CourseError(
@@ -77,6 +83,8 @@ def _as_floats(values: ArrayLike, name: str) -> Floats:
         if array.dtype.kind in "cmM":  # NumPy would cast complex numbers and dates without a word.
             raise TypeError(array.dtype)
         array = array.astype(np.float64, copy=False)
+        if isinstance(values, np.ma.MaskedArray):  # A masked value is a gap.
+            array = np.where(np.ma.getmaskarray(values), np.nan, array)
     except (TypeError, ValueError, OverflowError) as error:
         raise CourseError(
             tr("{name} must hold only real numbers, in rows of equal length: {why}", name=name, why=error)
@@ -87,7 +95,10 @@ def _as_floats(values: ArrayLike, name: str) -> Floats:
 
 
 def _finite(array: Floats, name: str) -> Floats:
-    if array.min() >= -LARGEST and array.max() <= LARGEST:  # Any NaN makes this false.
+    size = max(-array.min(), array.max())
+    if 0 < size < SMALLEST:
+        raise CourseError(tr("The values of {name} are too tiny to compute with. Use a smaller unit.", name=name))
+    if size <= LARGEST:  # Any NaN makes this false.
         return array
     position = np.argwhere(~(np.abs(array) <= LARGEST))[0]
     raise CourseError(

@@ -16,7 +16,7 @@ from course_lib import CourseError
 from course_lib.datasets import swiss_roll
 from course_lib.geometry import layer_jumps, pca, recovered
 from course_lib.lle import embed, locally_linear_embedding, nearest_neighbors, place, reconstruction_weights
-from course_lib.neighbors import closed_groups, search
+from course_lib.neighbors import closed_groups
 
 
 def bent_sheet(seed, m=200, dimensions=3):
@@ -149,7 +149,6 @@ def test_memory_stays_bounded():
     assert peak < 25e6  # All the offsets at once would take 120 MB.
 
 
-@pytest.mark.parametrize("ordered", [True, False])
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
     "spoil",
@@ -162,9 +161,55 @@ def test_memory_stays_bounded():
         lambda X: X.round() + X * 1e-7,  # Near ties.
     ],
 )
-def test_neighbours_in_many_dimensions_are_exact_at_any_scale(spoil, seed, ordered):
+def test_neighbours_in_many_dimensions_are_exact_at_any_scale(spoil, seed):
     random = np.random.default_rng(seed)
     X, k = spoil(random.normal(size=(random.integers(260, 500), random.integers(13, 80)))), random.integers(1, 25)
-    exact, found = np.argsort(cdist(X, X), axis=1)[:, 1 : k + 1], search(X, k, ordered=ordered)
-    np.testing.assert_array_equal(np.sort(found), np.sort(exact))
-    assert not ordered or (found == exact).mean() > 0.999
+    exact, found = np.argsort(cdist(X, X), axis=1)[:, 1 : k + 1], nearest_neighbors(X, k)
+    np.testing.assert_array_equal(found, exact)
+
+
+@pytest.mark.parametrize("far", [1e6, 1e12, 1e20])
+def test_one_wild_cell_moves_nobody_elses_neighbours(far):
+    X = np.random.default_rng(1).normal(size=(500, 20))
+    X[0, 3] = far
+    np.testing.assert_array_equal(nearest_neighbors(X, 9)[1:], cdist(X, X).argsort(axis=1)[1:, 1:10])
+
+
+def torus(side):
+    u, v = np.reshape(np.meshgrid(*[np.arange(side) * 2 * np.pi / side] * 2), (2, -1))
+    return np.column_stack([np.cos(u), np.sin(u), np.cos(v), np.sin(v)])
+
+
+def circle(m):
+    return np.column_stack([f(np.arange(m) * 2 * np.pi / m) for f in (np.cos, np.sin)])
+
+
+@pytest.mark.parametrize(
+    ("X", "k", "d"),
+    [
+        (torus(16), 8, 4),
+        (torus(13), 4, 4),
+        (circle(90), 2, 4),
+        (1.2 ** np.arange(150), 4, 2),
+        (1.2 ** np.arange(150), 4, 4),
+        (1.1 ** np.arange(200), 6, 3),
+        (np.random.default_rng(0).normal(size=(300, 40)), 9, 10),
+    ],
+    ids=lambda value: np.shape(value) or value,
+)
+def test_equal_and_widely_spread_eigenvalues_come_out_as_in_a_dense_svd(X, k, d):
+    neighbors = nearest_neighbors(X, k)
+    weights, A = reconstruction_weights(X, neighbors), np.eye(len(X))
+    np.put_along_axis(A, neighbors, -weights, axis=1)
+    Y, sizes = embed(neighbors, weights, d), np.linalg.svd(A)[1][::-1]
+    np.testing.assert_allclose(np.linalg.norm(A @ Y, axis=0), sizes[1 : d + 1], rtol=1e-6, atol=1e-13)
+    np.testing.assert_allclose(Y.T @ Y, np.eye(d), atol=1e-9)
+
+
+def test_the_three_steps_refuse_identical_rows_and_tiny_values_are_refused():
+    X = [[0], [0], [1], [2], [3]]
+    with pytest.raises(CourseError, match="Rows 0 and 1 are the same point"):
+        reconstruction_weights(X, nearest_neighbors(X, 2))
+    with pytest.raises(CourseError, match="too tiny"):
+        locally_linear_embedding(swiss_roll(200)[0] * 1e-158)
+    np.testing.assert_allclose(*(locally_linear_embedding(swiss_roll(200)[0] * unit) for unit in (1e-99, 1)), atol=1e-6)

@@ -177,3 +177,25 @@ def test_equal_inputs_have_no_line(entry):
 def test_bad_settings_are_refused(setting):
     with pytest.raises(CourseError, match=next(iter(setting))):
         gradient_descent(X, Y, **setting)
+
+
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_a_masked_value_is_a_gap(entry):
+    with pytest.raises(CourseError, match=re.escape("y[2]")):
+        entry(X, np.ma.masked_equal([2, 4, -999, 14], -999))
+
+
+def test_a_small_slope_under_a_huge_offset_must_really_be_reached():
+    x = np.arange(10.0)
+    runs = [gradient_descent(x, 1e9 + 0.05 * x, 0.05, iterations) for iterations in range(1000, 4000, 100)]
+    assert {run.status for run in runs} == {"unfinished", "converged"}
+    assert all(run.theta_1 == pytest.approx(0.05, rel=1.1e-4) for run in runs if run.status == "converged")
+
+
+def test_inputs_whose_mean_is_rounded_still_give_the_exact_slope():
+    steps = np.array([0, 1, 1, 4, 9, 10, 12])
+    x, y = 1e15 + steps / 8, steps * 1.0
+    run = gradient_descent(standardize(x), y, 0.5, 100)
+    slopes = least_squares(x, y).theta_1, fit_features(x, y)[1], original_units(x, run.theta_0, run.theta_1).theta_1
+    assert slopes == pytest.approx([8] * 3, rel=1e-12)
+    assert standardize(np.c_[x, steps * 1e-200]).std(axis=0) == pytest.approx(1)

@@ -1,5 +1,6 @@
 """Pictures of gradient descent at work."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from course_lib.fast.sums import Sums
 from course_lib.figures.line import DataPanel, Names, contour_panel
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import (
@@ -28,7 +30,9 @@ from course_lib.figures.style import (
 from course_lib.figures.walk import Walk, position, verdict, walk
 from course_lib.inputs import Floats, as_number, as_pairs
 from course_lib.language import readable, tr
-from course_lib.regression import Bowl, Gradient, Line, critical_learning_rate, standardize
+from course_lib.regression import Line, critical_learning_rate, standardize
+
+Gradient = Callable[[Floats, Floats, float, float], tuple[float, float]]
 
 MOST_STEPS = 5000
 
@@ -46,9 +50,9 @@ class Problem:
     def __init__(self, x: Floats, y: Floats, scaled: bool, gradient: Gradient | None) -> None:
         inputs = standardize(x) if scaled else x
         self.shift, self.scale = (float(x.mean()), float(x.std())) if scaled else (0.0, 1.0)
-        self.bowl, self.critical = Bowl.of(inputs, y), critical_learning_rate(inputs)
+        self.bowl, self.critical = Sums.of(inputs, y), critical_learning_rate(inputs)
         self.gradient = gradient and partial(gradient, inputs, y)
-        self.best = np.array([self.bowl.bottom.theta_0, self.bowl.bottom.theta_1])
+        self.best = np.array(self.bowl.bottom)
 
     def run(self, alpha: float, steps: int) -> Walk:
         return walk(self.bowl, alpha, steps, self.gradient)

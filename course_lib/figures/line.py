@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike
 
+from course_lib.fast.sums import Sums
 from course_lib.figures.scene import Scene, data_at
 from course_lib.figures.style import (
     BLUE,
@@ -23,7 +24,7 @@ from course_lib.figures.style import (
 )
 from course_lib.inputs import Floats, as_pairs
 from course_lib.language import readable, tr
-from course_lib.regression import Bowl, least_squares
+from course_lib.regression import least_squares
 
 Names = tuple[str, str]
 Range = tuple[float, float]
@@ -65,14 +66,14 @@ class DataPanel:
         self.line.set_data(ends, theta_0 + theta_1 * ends)
 
 
-def contour_panel(ax: Axes, bowl: Bowl, theta_0_range: Range, theta_1_range: Range) -> None:
+def contour_panel(ax: Axes, bowl: Sums, theta_0_range: Range, theta_1_range: Range) -> None:
     """The cost bowl seen from above, with a star at its lowest point."""
     theta_0, theta_1 = np.meshgrid(np.linspace(*theta_0_range, 160), np.linspace(*theta_1_range, 160))
     depth = np.sqrt(np.maximum(bowl.cost(theta_0, theta_1) - bowl.lowest_cost, 0))
     levels = (depth.max() or 1) * np.r_[0, np.geomspace(0.02, 1, 9)]
     ax.contourf(theta_0, theta_1, depth, levels, colors=[str(grey) for grey in np.linspace(1, 0.76, 9)])
     ax.contour(theta_0, theta_1, depth, levels[1:], colors=GREY, linewidths=0.5)
-    ax.plot(bowl.bottom.theta_0, bowl.bottom.theta_1, "*", color=ORANGE, mec=INK, ms=15)
+    ax.plot(*bowl.bottom, "*", color=ORANGE, mec=INK, ms=15)
     name_axes(ax, tr("Intercept θ₀"), tr("Slope θ₁"))
 
 
@@ -101,7 +102,7 @@ def line_scene(x: ArrayLike, y: ArrayLike, theta_0_range: Range) -> Scene:
 def cost_scene(x: ArrayLike, y: ArrayLike, theta_0_range: Range, theta_1_range: Range) -> Scene:
     """Controls: theta_0, theta_1."""
     x, y = as_pairs(x, y)
-    bowl, figure = Bowl.of(x, y), blank(3.5)
+    bowl, figure = Sums.of(x, y), blank(3.5)
     left, right = panels(figure, tr("Each error, squared"), tr("The cost of every line"))
     data = DataPanel(left, x, y, from_zero=True, lowest_line=theta_0_range[0])
     squares = PolyCollection([], facecolor=(BLUE, 0.1), edgecolor=(BLUE, 0.45), lw=0.6, animated=True)

@@ -9,6 +9,7 @@ from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from course_lib.fast.search import distinct_rows
 from course_lib.figures.cloud import LinkPanels, Map, View
 from course_lib.figures.line import DataPanel, some_rows
 from course_lib.figures.scene import Scene
@@ -32,7 +33,7 @@ from course_lib.figures.style import (
 from course_lib.geometry import pca
 from course_lib.inputs import Floats
 from course_lib.language import tr
-from course_lib.lle import distinct_rows, embed, nearest_neighbors, reconstruction_weights
+from course_lib.lle import embed, nearest_neighbors, reconstruction_weights
 from course_lib.neighbors import closed_groups
 from course_lib.projects import Embedding, Fit
 from course_lib.projects.columns import column

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import isfinite, nan
+from typing import Any
 
 import numpy as np
 
+from course_lib.fast.sums import Sums
 from course_lib.figures.style import clipped
 from course_lib.inputs import Floats
 from course_lib.language import readable, tr
-from course_lib.regression import RUNAWAY, Bowl
+from course_lib.regression import RUNAWAY
 
 NEARLY_THERE = 0.1  # A run that has more than this share of the way left is crawling.
 THERE = 0.0005  # With less than this share left, the sentence shows 0.0%.
@@ -21,7 +23,7 @@ DRIFT = 1e-9  # And that of thousands of steps, below this.
 class Walk:
     """The steps that can be drawn. Row 0 is the start."""
 
-    bowl: Bowl
+    bowl: Sums
     alpha: float
     path: Floats
     costs: Floats
@@ -40,36 +42,39 @@ class Walk:
     @property
     def way_left(self) -> float:
         """The distance from the best parameters, as a share of the distance at the start."""
-        best = np.array([self.bowl.bottom.theta_0, self.bowl.bottom.theta_1])
+        best = np.array(self.bowl.bottom)
         return float(np.hypot(*(self.path[-1] - best)) / (np.hypot(*best) or 1))
 
 
-def walk(bowl: Bowl, alpha: float, steps: int, gradient: Callable[[float, float], object] | None = None) -> Walk:
+def walk(bowl: Sums, alpha: float, steps: int, gradient: Callable[[float, float], object] | None = None) -> Walk:
     """Descend from (0, 0). An error under a slider would go unseen, so a student's is kept for the sentence."""
-    faults = []
-
-    def guarded(theta_0: float, theta_1: float) -> tuple[float, float]:
-        assert gradient is not None
-        try:
-            slopes = gradient(theta_0, theta_1)
-        except Exception as error:
-            faults.append(tr("your gradient raised {error}", error=clipped(f"{type(error).__name__}: {error}", 120)))
-            return nan, nan
-        try:
-            slope_0, slope_1 = map(float, slopes)  # type: ignore[call-overload]
-        except (TypeError, ValueError, OverflowError):
-            slope_0 = slope_1 = nan
-        if not (isfinite(slope_0) and isfinite(slope_1)):
-            faults.append(tr("your gradient did not return two finite numbers"))
-        return slope_0, slope_1
-
+    theta_0 = theta_1 = 0.0
+    path, fault = [theta_0, theta_1], ""
     with np.errstate(all="ignore"):
-        run = bowl.descend(alpha, steps, gradient=guarded if gradient else None)
-    beyond = np.flatnonzero(~(run.costs / RUNAWAY <= (run.costs[0] or 1)))
+        for _ in range(steps):
+            try:
+                slopes: Any = (gradient or bowl.gradient)(theta_0, theta_1)
+            except Exception as error:
+                fault = tr("your gradient raised {error}", error=clipped(f"{type(error).__name__}: {error}", 120))
+                break
+            try:
+                slope_0, slope_1 = map(float, slopes)
+            except (TypeError, ValueError, OverflowError):
+                slope_0 = slope_1 = nan
+            if gradient and not (isfinite(slope_0) and isfinite(slope_1)):
+                fault = tr("your gradient did not return two finite numbers")
+                break
+            theta_0, theta_1 = theta_0 - alpha * slope_0, theta_1 - alpha * slope_1
+            if not abs(theta_0) + abs(theta_1) < 1e250:
+                break
+            path += theta_0, theta_1
+        places = np.reshape(path, (-1, 2))
+        costs = bowl.cost(*places.T)
+    beyond = np.flatnonzero(~(costs / RUNAWAY <= (costs[0] or 1)))
     if len(beyond):  # The first step beyond is drawn too, unless it is too far to compute with.
-        kept = beyond[0] + (run.costs[beyond[0]] < 1e200)
-        return Walk(bowl, alpha, run.path[:kept], run.costs[:kept], kept <= steps, "")
-    return Walk(bowl, alpha, run.path, run.costs, len(run.costs) <= steps and not faults, "".join(faults))
+        kept = beyond[0] + (costs[beyond[0]] < 1e200)
+        return Walk(bowl, alpha, places[:kept], costs[:kept], kept <= steps, "")
+    return Walk(bowl, alpha, places, costs, len(costs) <= steps and not fault, fault)
 
 
 def position(walk: Walk) -> str:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
+from course_lib.fast.search import distinct_rows
 from course_lib.inputs import Floats
 from course_lib.language import directed, tr
-from course_lib.lle import distinct_rows, locally_linear_embedding, place
+from course_lib.lle import locally_linear_embedding, place
 from course_lib.neighbors import fewest_neighbors
 from course_lib.projects.columns import Selection, complete_rows, numeric_columns
 from course_lib.regression import standardize

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+NUMBERS_PER_BLOCK = 2**18
 
-def in_blocks(work: Callable[[slice], NDArray], rows: int, step: int) -> NDArray:
-    """Call `work` on each run of `step` rows, and stack the results."""
-    step = max(1, step)
+
+def in_blocks(work: Callable[[slice], NDArray], rows: int, numbers_per_row: int) -> NDArray:
+    """Call `work` on runs of rows that fit in the processor's cache, and stack the results."""
+    step = max(1, NUMBERS_PER_BLOCK // numbers_per_row)
     blocks = [slice(start, start + step) for start in range(0, rows, step)]
     with one_blas_thread():
         if len(blocks) < 4:
