@@ -16,10 +16,11 @@ from test_explorers import make
 
 from course_lib import explorers
 from course_lib.datasets import salaries, swiss_roll, turning_letter
+from course_lib.fast.sums import Sums
 from course_lib.figures.ant import seen_by_ant
 from course_lib.figures.dots import Dots
 from course_lib.figures.walk import verdict, walk
-from course_lib.regression import Bowl, critical_learning_rate
+from course_lib.regression import critical_learning_rate
 
 x, y = salaries()
 
@@ -82,7 +83,7 @@ def test_just_either_side_of_each_threshold():
     z = (x - x.mean()) / x.std()
     for alpha in np.outer([1, 2], [1 - 1e-6, 1, 1 + 1e-6]).flat:
         for steps in (1, 5000):
-            assert verdict(walk(Bowl.of(z, y), alpha, steps), 2).startswith(closed_form(z, alpha, steps)[0])
+            assert verdict(walk(Sums.of(z, y), alpha, steps), 2).startswith(closed_form(z, alpha, steps)[0])
 
 
 def test_a_run_that_falls_before_it_climbs_says_when_it_turned():
@@ -91,7 +92,7 @@ def test_a_run_that_falls_before_it_climbs_says_when_it_turned():
     for _ in range(31):
         costs.append(np.mean((theta[0] + theta[1] * inputs - outputs) ** 2))
         theta = theta - 0.4 * slopes(inputs, outputs, *theta)
-    said = verdict(walk(Bowl.of(inputs, outputs), 0.4, 30), critical_learning_rate(inputs))
+    said = verdict(walk(Sums.of(inputs, outputs), 0.4, 30), critical_learning_rate(inputs))
     assert said.startswith(f"Diverging: from step {np.argmin(costs) + 1} on")
 
 
