@@ -8,7 +8,7 @@ import pytest
 from course_lib import CourseError, set_language
 from course_lib.explorers.own_data import TableChooser
 from course_lib.projects import fit_line
-from course_lib.tables import read_table
+from course_lib.tables import read_table, understand
 
 MARKS = "Marks\nname,age,hours,score\n" + "".join(f"s{i},{18 + i % 3},{i},{50 + 2 * i + i % 2}\n" for i in range(200))
 
@@ -157,7 +157,7 @@ def test_a_steering_row_is_named_by_its_number_in_the_file(chooser):
 
 
 def test_every_option_of_the_reader_has_a_control(chooser):
-    assert {*chooser.options, "skip", "keep"} == set(read_table.__kwdefaults__)
+    assert {*chooser.options, "skip", "keep"} == set(understand.__kwdefaults__)
     upload(chooser, "odd.csv", "año:y\n1:2\n2:5\n3:4\n")
     chooser.options["separator"].value = ":"
     assert (TableChooser().x, TableChooser().options["separator"].value) == ("año", ":")

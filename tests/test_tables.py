@@ -250,6 +250,7 @@ def test_what_surrounds_the_table_is_left_out_and_noted(read, text, note):
         "name,grade,y\nAli,جيد,80\nSara,ممتاز,95\nOmar,ضعيف,40\nHind,متوسط,65\n",
         "sex,age\nMale,70\nTotal,72\nMale,71\nTotal,73\n",
         "name,a,b\nAli,1,2\n\nSara,absent,absent\nOmar,3,4\nHind,5,9\n",
+        "year,sex,age\n2011,Male,70\n2011,Total,72\n2012,Male,71\n2012,Total,73\n",
         "name,year\nAli,2001\nSara,2002\nOmar,1999\nHind,2005\n",
         ",y\n2010,1\n2011,5\n2012,3\n2013,2\n",
         "name,a,b\nAli,absent,absent\nSara,1,2\nOmar,3,4\nHind,5,9\n",

@@ -38,8 +38,7 @@ def find_sums(table: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.Index, pd.In
     labelled, sums = np.zeros(len(table), dtype=bool), np.zeros(len(table), dtype=bool)
     for column in cells.columns[is_text | table.isna().any().to_numpy()]:
         labelled |= cells[column].isin(set(filter(TOTAL.match, set(cells[column].tolist())))).to_numpy()
-    unnamed = cells.iloc[:, 0].to_numpy() == ""
-    hinted, doubtful = labelled | (unnamed & (unnamed.sum() == 1)), labelled.copy()
+    hinted, doubtful = labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1), labelled.copy()
     digit, try_all = _last_digit(values[:200]).min(axis=0).clip(max=1), is_text.any() and len(table) <= 5000
     while values.size and len(rest := np.flatnonzero(~sums)) > 2:
         row, certain = _sum_of_all(values[rest], digit, hinted[rest], is_text.any())
@@ -103,7 +102,8 @@ def _subtotals(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, try_al
             middles = (running[:-1, lead] + running[1:, lead]) / 2  # To find the nearest running sum.
             stop = middles.searchsorted(running[start, lead] + sign * own[:, lead])
             sums, count = sign * (running[stop] - running[start]), sign * (counts[stop] - counts[start])
-            chances = _chances(own, sums, count + (hinted[rows, None] & (own == sums)) * count, digit)
+            alone = hinted[rows] & (np.nan_to_num(own) == sums).all(axis=1)  # The total of a group of one.
+            chances = _chances(own, sums, count * (1 + alone[:, None]), digit)
             most = (chances < 1).sum(axis=1) >= np.maximum(1, np.isfinite(own).sum(axis=1) / 2 - hinted[rows] / 2)
             found[rows] |= most & hinted[rows]
             unlikely[most] |= _with_roundness(chances[most], own[most]) * len(values) < 0.01
