@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.errors import CourseError
-from course_lib.inputs import Floats
-from course_lib.language import tr
-from course_lib.paths import COURSE
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
+from course_lib.support.paths import COURSE
 
 
 def data_file(name: str) -> Path:

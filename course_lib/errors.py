@@ -9,6 +9,6 @@ class CourseError(ValueError):
         return [str(self)]
 
     def _repr_html_(self) -> str:
-        from course_lib.cards import card, paragraph  # Cards need the language, which raises this error.
+        from course_lib.support.cards import card, paragraph  # Cards need the language, which raises this error.
 
         return card("wrong", paragraph(str(self)))

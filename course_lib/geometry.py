@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 
 from course_lib.datasets import spiral_length
 from course_lib.fast.sums import deviations
-from course_lib.inputs import Floats, Indices, as_count, as_points
 from course_lib.regression import fit_features, r_squared
+from course_lib.support.inputs import Floats, Indices, as_count, as_points
 
 
 def principal_axes(X: ArrayLike) -> tuple[Floats, Floats]:

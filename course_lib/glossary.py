@@ -11,10 +11,10 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import HTML, display
 
-from course_lib.cards import card
-from course_lib.language import direction, get_language, tr
-from course_lib.lessons import lessons
-from course_lib.paths import COURSE
+from course_lib.support.cards import STILL, card
+from course_lib.support.language import direction, get_language, tr
+from course_lib.support.lessons import lessons
+from course_lib.support.paths import COURSE
 
 _SAME_LETTER = str.maketrans("یىکةٱ", "ييكها", "ـ")
 
@@ -35,18 +35,18 @@ def terms() -> list[Term]:
     return [Term(**entry) for entry in tomllib.loads(text)["term"]]
 
 
-def plain(text: str) -> str:
+def without_marks(text: str) -> str:
     """Text without what people type in different ways: case, vowel marks, hamzas and Persian letters."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
     return "".join(letters).translate(_SAME_LETTER).casefold()
 
 
-def search(query: str) -> list[Term]:
+def matching(query: str) -> list[Term]:
     """The terms whose names hold every word of the query, with or without the Arabic article."""
-    words = [re.sub("^ال(?=..)", "", word).replace("iz", "is") for word in plain(query).split()]
+    words = [re.sub("^ال(?=..)", "", word).replace("iz", "is") for word in without_marks(query).split()]
 
     def matches(term: Term) -> bool:
-        names = plain(" ".join([term.en, term.ar, *term.variants, *term.avoid])).replace("iz", "is")
+        names = without_marks(" ".join([term.en, term.ar, *term.variants, *term.avoid])).replace("iz", "is")
         return all(word in names for word in words)
 
     return list(filter(matches, terms()))
@@ -55,7 +55,7 @@ def search(query: str) -> list[Term]:
 class _SearchBox(widgets.Text):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
         still = {"text/plain": tr("Run this cell to search.")}
-        return super()._repr_mimebundle_(**kwargs) | still, {"khutwa": {"still": True}}
+        return super()._repr_mimebundle_(**kwargs) | still, STILL
 
 
 def glossary() -> None:
@@ -63,7 +63,7 @@ def glossary() -> None:
     box = _SearchBox(description=tr("Search")).add_class("khutwa-search").add_class(f"khutwa-{direction()}")
     display(box)
     table = display(_table(terms()), display_id=True)
-    box.observe(lambda change: table.update(_table(search(change.new))), "value")
+    box.observe(lambda change: table.update(_table(matching(change.new))), "value")
 
 
 def _table(found: list[Term]) -> HTML:

@@ -7,14 +7,13 @@ Each `as_…` or `require_…` call checks an input, and changes no value.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.errors import CourseError
 from course_lib.fast.blocks import in_blocks
-from course_lib.fast.eigenvectors import cheapest_eigenvectors
+from course_lib.fast.eigenvectors import eigenvectors_of_M
 from course_lib.fast.matrices import Products, identity, sparse_matrix
 from course_lib.fast.search import distinct_rows, nearest_rows
-from course_lib.inputs import Floats, as_count, as_points, as_positive
-from course_lib.lle_inputs import as_k, as_neighbors, as_new_points, as_weights, require_no_twins
-from course_lib.neighbors import closed_groups, nearest_neighbors, require_one_group
+from course_lib.neighbors import closed_groups, nearest_neighbors, split_error
+from course_lib.support.inputs import Floats, as_count, as_points, as_positive
+from course_lib.support.lle_inputs import as_k, as_neighbors, as_new_points, as_weights, require_no_twins
 
 __all__ = ["embed", "locally_linear_embedding", "nearest_neighbors", "place", "reconstruction_weights"]
 
@@ -22,13 +21,9 @@ __all__ = ["embed", "locally_linear_embedding", "nearest_neighbors", "place", "r
 def locally_linear_embedding(X: ArrayLike, n_neighbors: int = 12, n_components: int = 2) -> Floats:
     """All of LLE: d = n_components new coordinates for each point, from its k = n_neighbors neighbours. (m, d)."""
     points, copy_of = distinct_rows(as_points(X, "X"))  # Identical rows are embedded once, and share the result.
-    neighbors = nearest_neighbors(points, n_neighbors)
-    weights = reconstruction_weights(points, neighbors)
-    try:
-        Y = embed(neighbors, weights, n_components)
-    except CourseError:
-        require_one_group(neighbors, points)  # If k was too small (lesson 10), say which k would do.
-        raise
+    neighbors = nearest_neighbors(points, n_neighbors)  # Step 1, in neighbors.py.
+    weights = reconstruction_weights(points, neighbors)  # Step 2.
+    Y = embed(neighbors, weights, n_components, points=points)  # Step 3.
     return Y[copy_of]
 
 
@@ -46,34 +41,42 @@ def reconstruction_weights(
         require_no_twins(X, neighbors)
     k, D = neighbors.shape[1], X.shape[1]
 
-    def find_weights(rows: slice) -> Floats:
-        """The lesson's recipe, for a block of points at once: each has its own Z, C and w."""
+    def weights_of(rows: slice) -> Floats:
+        """Your `find_weights`, for a block of points at once. Each has its own Z, C and w, so Z is (points, k, D)."""
         Z = X[neighbors[rows]]
-        Z -= points[rows, None]  # 1. Subtract the point from each neighbour.
-        C = Products(Z)  # 2. C = Z Zᵀ
-        C.add_to_diagonal(regularization * C.trace)  # 3. Add 0.001 times its trace to its diagonal.
-        w = C.solve(np.ones(k))  # 4. Solve C w = 1.
+        Z -= points[rows, None]  # 1. Subtract the point from each neighbour. `None` lines it up with all k of them.
+        C = Products(Z)  # 2. C = Z @ Z.T, in a helper of ours that holds a stack of them.
+        C.add_to_diagonal(regularization * C.trace)  # 3. C + 0.001 * np.trace(C) * np.eye(k)
+        w = C.solve(np.ones(k))  # 4. np.linalg.solve(C, np.ones(k))
         return w / w.sum(axis=1, keepdims=True)  # 5. Divide w by its sum.
 
-    return in_blocks(find_weights, len(points), numbers_per_row=k * max(D, 8))
+    return in_blocks(weights_of, len(points), numbers_per_row=k * max(D, 8))  # Call it on each block, and stack them.
 
 
-def embed(neighbors: ArrayLike, weights: ArrayLike, n_components: int = 2, allow_collapse: bool = False) -> Floats:
+def embed(
+    neighbors: ArrayLike,
+    weights: ArrayLike,
+    n_components: int = 2,
+    allow_collapse: bool = False,
+    *,
+    points: Floats | None = None,
+) -> Floats:
     """Lesson 09: the coordinates that the same weights rebuild best. (m, d), in columns of length 1.
 
-    With several closed groups (lesson 10) there is no single answer. `allow_collapse` returns one of the equally
-    good, collapsed ones in place of the error.
+    This fills W, and then does the work of your `build_M` and `embed`. The rest is lesson 10's: with several closed
+    groups there is no single answer. The error then names a better k for `points`, if they are given, and
+    `allow_collapse` returns one of the equally good, collapsed answers in its place.
     """
     neighbors, weights = as_weights(neighbors, weights)
-    m = len(neighbors)
-    d = as_count(n_components, "n_components", 1, m - 1)
+    m, d = len(neighbors), as_count(n_components, "n_components", 1, len(neighbors) - 1)
     groups = closed_groups(neighbors)
     if groups.max() > 0 and not allow_collapse:
-        require_one_group(neighbors)
+        raise split_error(groups, neighbors.shape[1], points)
 
     W = sparse_matrix(neighbors, weights)  # (m, m), with W[i, neighbors[i]] = weights[i], and zeros elsewhere.
-    A = identity(m) - W  # A y holds the misses of a column y, so its cost is yᵀ M y, where M = AᵀA.
-    vectors = cheapest_eigenvectors(A, d + 1, groups)  # Those of M, from the smallest eigenvalue up.
+    A = identity(m) - W
+    # With M = A.T @ A, this is `np.linalg.eigh(M)[1][:, : d + 1]`. It takes A, for multiplying M out would be slow.
+    vectors = eigenvectors_of_M(A, d + 1, groups)
     Y = vectors[:, 1 : d + 1]  # The first is constant: it would put every point in one place.
     return Y * np.sign(Y[np.abs(Y).argmax(axis=0), np.arange(d)])  # Either sign is right. Choose the same every time.
 

@@ -7,16 +7,19 @@ from numpy.typing import ArrayLike
 from course_lib.errors import CourseError
 from course_lib.fast.matrices import sparse_matrix
 from course_lib.fast.search import nearest_rows
-from course_lib.inputs import Floats, Indices, as_points
-from course_lib.language import tr
-from course_lib.lle_inputs import as_k, largest_k
+from course_lib.support.inputs import Floats, Indices, as_points
+from course_lib.support.language import tr
+from course_lib.support.lle_inputs import as_k, largest_k
 
 
 def nearest_neighbors(X: ArrayLike, n_neighbors: int) -> Indices:
-    """Row i lists the k = n_neighbors points nearest to point i, nearest first. X is (m, D); the result is (m, k)."""
+    """Row i lists the k = n_neighbors points nearest to point i, nearest first. X is (m, D); the result is (m, k).
+
+    For one point this is your `np.argsort(distances)[1 : k + 1]`, made safe for points that are identical.
+    """
     X = as_points(X, "X")
     k = as_k(n_neighbors, len(X))
-    nearest = nearest_rows(X, k + 1, X)  # For each point, what `np.argsort(distances)[: k + 1]` would give.
+    nearest = nearest_rows(X, k + 1, X)  # Measures the distances, sorts them, and keeps the first k + 1.
     is_itself = nearest == np.arange(len(X))[:, None]  # A point is not its own neighbour.
     is_itself[~is_itself.any(axis=1), -1] = True  # If its own copies have crowded it off the list, drop the farthest.
     return nearest[~is_itself].reshape(-1, k)
@@ -48,16 +51,14 @@ def fewest_neighbors(X: Floats, at_least: int) -> int | None:
     return high
 
 
-def require_one_group(neighbors: Indices, X: Floats | None = None) -> None:
-    """Refuse several closed groups. Given the points, also say which k would join them."""
-    groups, k = closed_groups(neighbors).max() + 1, neighbors.shape[1]
-    if groups > 1:
-        cause = tr(
-            "With k = {k} the points form separate closed groups ({count} of them). No neighbour links one "
-            "to another, so LLE cannot tell where they lie relative to each other.",
-            k=k,
-            count=groups,
-        )
-        if X is not None and (enough := fewest_neighbors(X, k + 1)):
-            raise CourseError(f"{cause} {tr('The smallest k that joins them is {k}.', k=enough)}") from None
-        raise CourseError(f"{cause} {tr('Use more neighbours if you can, or embed each group by itself.')}") from None
+def split_error(groups: Indices, k: int, X: Floats | None) -> CourseError:
+    """Says that there are several closed groups and, given the points, which k would join them."""
+    cause = tr(
+        "With k = {k} the points form separate closed groups ({count} of them). No neighbour links one "
+        "to another, so LLE cannot tell where they lie relative to each other.",
+        k=k,
+        count=groups.max() + 1,
+    )
+    if X is not None and (enough := fewest_neighbors(X, k + 1)):
+        return CourseError(f"{cause} {tr('The smallest k that joins them is {k}.', k=enough)}")
+    return CourseError(f"{cause} {tr('Use more neighbours if you can, or embed each group by itself.')}")

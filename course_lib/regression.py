@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from course_lib.errors import CourseError
 from course_lib.fast.sums import Sums, deviations, variance
-from course_lib.inputs import (
+from course_lib.support.inputs import (
     Floats,
     as_column,
     as_count,
@@ -22,7 +22,7 @@ from course_lib.inputs import (
     as_positive,
     require_same_length,
 )
-from course_lib.language import tr
+from course_lib.support.language import tr
 
 MOST_ITERATIONS = 10_000_000
 RUNAWAY = 1e12  # A diverging run's history is cut where its cost has grown by this factor.
@@ -54,16 +54,18 @@ def gradient_descent(
     """Lesson 03: start at (theta_0, theta_1), and step against the gradient `iterations` times."""
     alpha, iterations = as_positive(alpha, "alpha"), as_count(iterations, "iterations", 0, MOST_ITERATIONS)
     theta_0, theta_1 = as_number(theta_0, "theta_0"), as_number(theta_1, "theta_1")
-    sums = Sums.of(*as_pairs(x, y))  # It gives the `gradient` and `cost` above, without going over the rows again.
+    # `sums.gradient(theta_0, theta_1)` equals `gradient(x, y, theta_0, theta_1)`. It uses all m examples too, but the
+    # sums over x and y inside it are the same at every step, so they are added up only once.
+    sums = Sums.of(*as_pairs(x, y))
 
-    path = array("d", (theta_0, theta_1))  # A compact list of numbers.
+    path = array("d", (theta_0, theta_1))  # Every θ0 and θ1 on the way, in a compact kind of list.
     for _ in range(iterations):
         slope_0, slope_1 = sums.gradient(theta_0, theta_1)  # Both slopes are measured before either parameter moves.
         theta_0 = theta_0 - alpha * slope_0
         theta_1 = theta_1 - alpha * slope_1
         path.append(theta_0)
         path.append(theta_1)
-    return _report(np.reshape(path, (-1, 2)), sums, alpha)
+    return _report(np.reshape(path, (-1, 2)), sums, alpha)  # It works out the cost after each step: `.costs`.
 
 
 def critical_learning_rate(x: ArrayLike) -> float:

@@ -12,7 +12,7 @@ import pytest
 
 from course_lib import CourseError
 from course_lib.exercises import answer, check, watch
-from course_lib.exercises.typos import explain
+from course_lib.launcher.advice import explain_typo
 from course_lib.lle import locally_linear_embedding
 from course_lib.regression import least_squares
 
@@ -309,7 +309,7 @@ def test_calling_the_function_or_misnaming_the_exercise_is_explained():
 def test_an_arabic_keyboard_is_explained(code, meant, language):
     with pytest.raises(SyntaxError) as caught:
         compile(code, "cell", "exec")
-    message, line = explain(caught.value)
+    message, line = explain_typo(caught.value)
     assert f"`{meant}`" in re.sub("[\u2068\u2069]", "", message)
     assert line == code
 
@@ -317,7 +317,7 @@ def test_an_arabic_keyboard_is_explained(code, meant, language):
 def test_arabic_in_a_string_is_not_blamed_for_another_error():
     with pytest.raises(SyntaxError) as caught:
         compile('print("أ، ب" 3', "cell", "exec")
-    assert explain(caught.value) is None
+    assert explain_typo(caught.value) is None
 
 
 @pytest.mark.parametrize(

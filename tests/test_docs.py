@@ -6,7 +6,7 @@ import re
 import pytest
 
 from course_lib.exercises.bank import EXERCISES
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 from tools.translation_checks import arabic_traps
 
 PAGES = sorted([*COURSE.glob("*.md"), *COURSE.glob("docs/*.md"), COURSE / "data" / "README.md"])

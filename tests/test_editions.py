@@ -7,9 +7,9 @@ import nbformat
 import polib
 import pytest
 
-from course_lib.glossary import plain, search, terms
-from course_lib.language import languages
-from course_lib.lessons import lessons
+from course_lib.glossary import matching, terms, without_marks
+from course_lib.support.language import languages
+from course_lib.support.lessons import lessons
 from tools import catalogs, editions
 from tools.build import WIDGET
 from tools.passages import prose
@@ -130,10 +130,10 @@ def test_a_bad_translation_is_caught(english, arabic, named):
 
 @pytest.mark.parametrize("name", ["course_lib", *NAMES])
 def test_the_arabic_keeps_to_the_glossarys_terms(name):
-    text = plain(" ".join(prose(entry.msgstr) for entry in catalog("ar", name)))
+    text = without_marks(" ".join(prose(entry.msgstr) for entry in catalog("ar", name)))
     for term in terms():
         for variant in term.avoid:
-            words = (re.escape(word.removeprefix("ال")) for word in plain(variant).split())
+            words = (re.escape(word.removeprefix("ال")) for word in without_marks(variant).split())
             assert not re.search(r"\b[وفبلك]?(ال|ل)?" + " (ال)?".join(words) + r"\b", text), (variant, term.ar)
 
 
@@ -143,5 +143,5 @@ def test_every_term_links_to_a_lesson():
 
 @pytest.mark.parametrize("query", ["مُعَدَّل التَّعَلُّم", "معدل تعلم", "LEARNING rate"])
 def test_the_glossary_finds_a_term_however_it_is_typed(query):
-    assert "learning rate" in [term.en for term in search(query)]
-    assert len(search(query)) < 4
+    assert "learning rate" in [term.en for term in matching(query)]
+    assert len(matching(query)) < 4

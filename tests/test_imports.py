@@ -4,18 +4,19 @@ import ast
 
 import pytest
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 
 # A module may import from its own layer and from those above it in this list.
 LAYERS = [
-    {"__init__", "errors", "paths", "language", "cards", "lessons", "copies"},
-    {"inputs", "blocks", "regression", "neighbors", "lle", "datasets", "geometry", "surfaces"},
+    {"__init__", "errors", "support"},
+    {"fast"},
+    {"regression", "neighbors", "lle", "datasets", "geometry"},
     {"tables", "projects"},
     {"figures"},
     {"explorers", "exercises", "progress", "glossary"},
     {"launcher"},
 ]
-FIRST_USED_IN = {"pandas": 2, "matplotlib": 3, "ipywidgets": 4, "anywidget": 4, "IPython": 4, "tools": len(LAYERS)}
+FIRST_USED_IN = {"pandas": 3, "matplotlib": 4, "ipywidgets": 5, "anywidget": 5, "IPython": 5, "tools": len(LAYERS)}
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
 
 

@@ -18,10 +18,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from traitlets.config.loader import PyFileConfigLoader
 
-from course_lib.copies import newest
 from course_lib.launcher import command, doctor
 from course_lib.launcher.workspace import prepare
-from course_lib.paths import COURSE
+from course_lib.support.copies import newest
+from course_lib.support.paths import COURSE
 from tools.bench import hub
 from tools.browser import KHUTWA, serving
 from tools.editions import KERNEL

@@ -8,12 +8,12 @@ import pytest
 
 from course_lib import set_language
 from course_lib.exercises import course_map, quiz
-from course_lib.lessons import lessons
 from course_lib.progress.course_map import live_map
 from course_lib.progress.questions import key_of, quizzes
 from course_lib.progress.quiz import live_card, standing
 from course_lib.progress.records import record, stored
 from course_lib.progress.tries import Tries
+from course_lib.support.lessons import lessons
 
 KEYS = [key_of(question) for question in quizzes()["00"]]
 

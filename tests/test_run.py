@@ -15,7 +15,7 @@ from zipfile import ZipFile, ZipInfo
 import pytest
 from uv import find_uv_bin
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 from tools import pack, pin
 from tools.install import failures
 from tools.install.environment import LONGEST_PATH

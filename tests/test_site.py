@@ -16,7 +16,7 @@ from course_lib.explorers import neighbor_explorer
 from course_lib.explorers.explorer import Explorer
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import blank
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 from tools import editions
 from tools.site import __main__ as command
 from tools.site.audit import PHONE, broken_links, served, visit
@@ -184,9 +184,9 @@ def test_the_glossary_filters_as_it_does_in_a_notebook(page):
     for query in ("التَّكلفة", "تعلم الاله", "Standardize", "یک", "زرافة", ""):
         page.get_by_role("searchbox").fill(query)
         shown = page.locator("tbody tr:visible [lang=en]").all_inner_texts()
-        assert shown == [term.en for term in glossary.search(query)]
+        assert shown == [term.en for term in glossary.matching(query)]
     names = [name for term in glossary.terms() for name in (term.en, term.ar, *term.variants)]
-    assert page.evaluate("names => names.map(plain)", names) == [glossary.plain(name) for name in names]
+    assert page.evaluate("names => names.map(plain)", names) == [glossary.without_marks(name) for name in names]
 
 
 def echo(controls, **options):

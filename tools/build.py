@@ -11,8 +11,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from course_lib.language import languages
-from course_lib.paths import COURSE
+from course_lib.support.language import languages
+from course_lib.support.paths import COURSE
 from tools import catalogs, editions
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -8,8 +8,8 @@ from pathlib import Path
 import polib
 
 from course_lib.exercises.bank import EXERCISES
-from course_lib.paths import COURSE
 from course_lib.progress.questions import quizzes
+from course_lib.support.paths import COURSE
 from tools.translation_checks import faults
 
 
@@ -18,11 +18,11 @@ def path_of(language: str, name: str) -> Path:
 
 
 def library_messages() -> Iterator[str]:
-    """Whatever is passed to `tr` or `later`, and the text of every exercise and quiz."""
+    """Whatever is passed to `tr` or `translatable`, and the text of every exercise and quiz."""
     for path in sorted([*COURSE.glob("course_lib/**/*.py"), *COURSE.glob("tools/**/*.py")], key=Path.as_posix):
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-            if getattr(call.func, "id", None) in ("tr", "later") and isinstance(call.args[0], ast.Constant):
+            if getattr(call.func, "id", None) in ("tr", "translatable") and isinstance(call.args[0], ast.Constant):
                 yield str(call.args[0].value)
     for exercise in EXERCISES.values():
         yield from (*exercise.hints, *(mistake.message for mistake in exercise.mistakes))

@@ -14,10 +14,10 @@ from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from course_lib.cards import RIGHT
-from course_lib.language import direction, languages, set_language, tr
-from course_lib.paths import COURSE
 from course_lib.progress.course_map import blank_map
+from course_lib.support.cards import RIGHT
+from course_lib.support.language import direction, languages, set_language, tr
+from course_lib.support.paths import COURSE
 from tools.passages import in_code, in_markdown
 
 NOTEBOOKS = COURSE / "notebooks"

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
 
-from course_lib.language import languages
-from course_lib.paths import COURSE
+from course_lib.support.language import languages
+from course_lib.support.paths import COURSE
 from tools.install import failures
 from tools.install.installers import run
 from tools.install.progress import progress

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 from tools.install.targets import MACOS, PLATFORMS, PYTHONS
 
 HEADER = "# Written by `python -m tools.pin`."

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 
 
 def draw() -> np.ndarray:

@@ -16,9 +16,9 @@ from course_lib.exercises.diagnosis import standing
 from course_lib.exercises.examination import expected
 from course_lib.exercises.exercise import Exercise, Function
 from course_lib.exercises.source import outer_names
-from course_lib.language import directed, later, tr
-from course_lib.lessons import lessons
 from course_lib.progress.records import record, stored
+from course_lib.support.language import for_printing, tr, translatable
+from course_lib.support.lessons import lessons
 
 _passed: dict[str, Function] = {}
 
@@ -27,11 +27,13 @@ def answer(name: str) -> Function:
     """The student's function for an exercise if it has passed, in any lesson, and otherwise the course's."""
     path = stored(f"{find(name).id}.py")
     function, is_own, has_lapsed = _chosen(name, _passed.get(name), path, path and path.read_bytes())
-    print(directed(tr("Using your own {name}.", name=name) if is_own else tr("Using the course's {name}.", name=name)))
+    print(
+        for_printing(tr("Using your own {name}.", name=name) if is_own else tr("Using the course's {name}.", name=name))
+    )
     if has_lapsed:
         lesson = next(lesson.number for lesson in lessons("en") if name in lesson.exercises)
-        message = later("Your own {name} no longer passes. Run its check again in lesson {lesson} to see why.")
-        print(directed(tr(message, name=name, lesson=lesson)))
+        message = translatable("Your own {name} no longer passes. Run its check again in lesson {lesson} to see why.")
+        print(for_printing(tr(message, name=name, lesson=lesson)))
     return function
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from course_lib.cards import card, folded, listing, paragraph
 from course_lib.exercises.answers import judge_afresh, remember
 from course_lib.exercises.bank import find
 from course_lib.exercises.diagnosis import Outcome, judge
-from course_lib.language import tr
+from course_lib.support.cards import card, folded, listing, paragraph
+from course_lib.support.language import tr
 
 MARKS = {"not attempted": "☐", "right": "✓", "known mistake": "✗", "wrong": "✗"}
 

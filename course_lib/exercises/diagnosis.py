@@ -9,14 +9,14 @@ import numpy as np
 from course_lib.exercises import relations
 from course_lib.exercises.attempt import attempt
 from course_lib.exercises.bank import EXERCISES
-from course_lib.exercises.crashes import LESSONS, explain, own_line
+from course_lib.exercises.crashes import INSTRUCTIVE, explain_crash, own_line
 from course_lib.exercises.evidence import first_lines, inputs, shown
 from course_lib.exercises.examination import Examination, examine
 from course_lib.exercises.exercise import Exercise, Function, Mistake
 from course_lib.exercises.repair import repair
 from course_lib.exercises.source import is_blank, outer_names, unused_parameters
 from course_lib.exercises.watch import TooSlow
-from course_lib.language import tr
+from course_lib.support.language import tr
 
 Outcome = Literal["not attempted", "right", "known mistake", "wrong"]
 
@@ -140,11 +140,11 @@ def _undeclared(found: Examination) -> Verdict:
     own, mended = found.attempts[found.failed[0]], repair(found)
     cause = _lesson_data(found) or (mended and (mended.kind, mended.message)) or _unused(found)
     if error := own.error:
-        slip, message = explain(found.exercise, found.function, error)
+        slip, message = explain_crash(found.exercise, found.function, error)
         seen = (
             slip,
             tr("Your function stopped with an error.")
-            if cause and (mended or not slip) and slip not in LESSONS
+            if cause and (mended or not slip) and slip not in INSTRUCTIVE
             else message,
         )
         evidence = [own_line(found.function, error), f"{type(error).__name__}: {str(error)[:300]}", ""]

@@ -12,45 +12,45 @@ import numpy as np
 from course_lib.exercises.attempt import attempt
 from course_lib.exercises.comparing import as_numbers, parts_of, same_numbers
 from course_lib.exercises.examination import Examination
-from course_lib.language import later, readable, tr
+from course_lib.support.language import readable, tr, translatable
 
 Finding = tuple[str, str]  # An id, and what to say.
 
-ROUNDED = later(
+ROUNDED = translatable(
     "Your method is right, but the result is rounded, and later lessons need every digit. Return it as it is, "
     "and round only when you print it."
 )
-TEXT = later(
+TEXT = translatable(
     "Your function returns text, not a number, and Python cannot calculate with text. Return the number itself, and "
     "format it only when you print it."
 )
 # Each takes the right result, and gives the student's.
 CHANGES: list[tuple[str, str, Callable[[Any], Any]]] = [
-    ("sign", later("The sizes are right, but the sign is reversed."), np.negative),
-    ("absolute", later("The sizes are right, but negative values have lost their sign."), np.abs),
-    ("squared", later("Your result is the square of the right one."), np.square),
-    ("rooted", later("Your result is the square root of the right one."), np.sqrt),
-    ("inverted", later("Your result is 1 over the right one: a fraction is upside down."), np.reciprocal),
-    ("complement", later("Your result is 1 minus the right one."), lambda right: 1 - right),
-    ("cut", later("The fraction has been cut off, as `int` and `//` do."), np.trunc),
-    ("cut", later("The fraction has been cut off, as `int` and `//` do."), np.floor),
-    ("transposed", later("The numbers are right, but rows and columns have changed places."), np.transpose),
-    ("reversed", later("The values are right, but in reverse order."), lambda right: right[::-1]),
-    ("sorted", later("The values are right, but they have been sorted, and so have lost their rows."), np.sort),
+    ("sign", translatable("The sizes are right, but the sign is reversed."), np.negative),
+    ("absolute", translatable("The sizes are right, but negative values have lost their sign."), np.abs),
+    ("squared", translatable("Your result is the square of the right one."), np.square),
+    ("rooted", translatable("Your result is the square root of the right one."), np.sqrt),
+    ("inverted", translatable("Your result is 1 over the right one: a fraction is upside down."), np.reciprocal),
+    ("complement", translatable("Your result is 1 minus the right one."), lambda right: 1 - right),
+    ("cut", translatable("The fraction has been cut off, as `int` and `//` do."), np.trunc),
+    ("cut", translatable("The fraction has been cut off, as `int` and `//` do."), np.floor),
+    ("transposed", translatable("The numbers are right, but rows and columns have changed places."), np.transpose),
+    ("reversed", translatable("The values are right, but in reverse order."), lambda right: right[::-1]),
+    ("sorted", translatable("The values are right, but they have been sorted, and so have lost their rows."), np.sort),
     (
         "first_only",
-        later("Only the first row's result comes back. Is `return` inside a loop?"),
+        translatable("Only the first row's result comes back. Is `return` inside a loop?"),
         lambda right: right[0],
     ),
     (
         "first_only",
-        later("Only the first row's result comes back. Is `return` inside a loop?"),
+        translatable("Only the first row's result comes back. Is `return` inside a loop?"),
         lambda right: right[:1],
     ),
-    ("last_only", later("Only the last row's result comes back."), lambda right: right[-1]),
-    ("last_only", later("Only the last row's result comes back."), lambda right: right[-1:]),
-    ("added_up", later("The results have been added into one number, where each is wanted."), np.sum),
-    ("added_up", later("The results have been averaged into one number, where each is wanted."), np.mean),
+    ("last_only", translatable("Only the last row's result comes back."), lambda right: right[-1]),
+    ("last_only", translatable("Only the last row's result comes back."), lambda right: right[-1:]),
+    ("added_up", translatable("The results have been added into one number, where each is wanted."), np.sum),
+    ("added_up", translatable("The results have been averaged into one number, where each is wanted."), np.mean),
 ]
 
 
@@ -60,7 +60,7 @@ def of_kind(found: Examination) -> Finding | None:
     if any(isinstance(part, str) for part in values):
         return "text", tr(TEXT)
     if name := next((getattr(part, "__name__", "") for part in values if callable(part)), None):
-        message = later(
+        message = translatable(
             "`{name}` is named but not called, so the function itself comes back. Put round brackets after it, "
             "with any inputs."
         )
@@ -78,7 +78,9 @@ def of_results(found: Examination) -> Finding | None:
     wanted, value = found.expected[found.failed[0]], found.attempts[found.failed[0]].value
     if not (columns := _columns(found)):
         if isinstance(wanted, tuple) and (count := len(parts_of(value) or [value])) != len(wanted):
-            message = later("Values returned by your function: {got}. Values wanted, with commas between: {wanted}.")
+            message = translatable(
+                "Values returned by your function: {got}. Values wanted, with commas between: {wanted}."
+            )
             return "count", tr(message, got=count, wanted=len(wanted))
         if isinstance(value, tuple) and not isinstance(wanted, tuple):
             return "count", tr("Your function returns several things with commas between, where one is wanted.")
@@ -112,10 +114,10 @@ def of_arguments(found: Examination) -> Finding | None:
         if agrees(lambda arguments, order=order: tuple(arguments[place] for place in order)):  # type: ignore[misc]
             return "swapped", tr("`{first}` and `{second}` have changed places.", first=names[i], second=names[j])
     for slip, rows, message in [
-        ("first_only", slice(1), later("Only the first row counts. Is `return` inside a loop?")),
-        ("last_only", slice(-1, None), later("Only the last row counts.")),
-        ("skips_first", slice(1, None), later("The first row is left out.")),
-        ("skips_last", slice(-1), later("The last row is left out.")),
+        ("first_only", slice(1), translatable("Only the first row counts. Is `return` inside a loop?")),
+        ("last_only", slice(-1, None), translatable("Only the last row counts.")),
+        ("skips_first", slice(1, None), translatable("The first row is left out.")),
+        ("skips_last", slice(-1), translatable("The last row is left out.")),
     ]:
         if agrees(lambda arguments, rows=rows: tuple(a[rows] if np.ndim(a) else a for a in arguments)):  # type: ignore[misc]
             return slip, tr(message)
@@ -134,16 +136,16 @@ def _relations(pairs: list[tuple[np.ndarray, np.ndarray]], rows: list[int]) -> I
     got, right = next(((got, right) for got, right in pairs if not same_numbers(got, right)), pairs[0])
     if got.shape != right.shape:
         if got.ndim == right.ndim > 0 and all(same_numbers(a, b[: len(a)]) for a, b in pairs):
-            message = later("The first rows are right, but the rest are missing: {got} came back, of {wanted}.")
+            message = translatable("The first rows are right, but the rest are missing: {got} came back, of {wanted}.")
             yield "truncated", tr(message, got=len(got), wanted=len(right))
         if all(same_numbers(a.ravel(), b.ravel()) for a, b in pairs):
-            message = later("The numbers are right, but their shape is `{got}`, where `{wanted}` is wanted.")
+            message = translatable("The numbers are right, but their shape is `{got}`, where `{wanted}` is wanted.")
         elif right.ndim == 0:
-            message = later("Your function returns an array of shape `{got}`, where one number is wanted.")
+            message = translatable("Your function returns an array of shape `{got}`, where one number is wanted.")
         elif got.ndim == 0:
-            message = later("Your function returns one number, where an array of shape `{wanted}` is wanted.")
+            message = translatable("Your function returns one number, where an array of shape `{wanted}` is wanted.")
         else:
-            message = later("Your result has the shape `{got}`, where `{wanted}` is wanted.")
+            message = translatable("Your result has the shape `{got}`, where `{wanted}` is wanted.")
         yield "shape", tr(message, got=got.shape, wanted=right.shape)
         return
     if not right.size or not np.isfinite(got).all():
@@ -156,8 +158,8 @@ def _relations(pairs: list[tuple[np.ndarray, np.ndarray]], rows: list[int]) -> I
     if right.any() and (factor := got.flat[largest] / right.flat[largest]) and holds(lambda right: right * factor):
         yield "factor", tr("Your result is always the right one times {factor}.", factor=readable(factor))
     for power, message in [
-        (1, later("Your result is the right one times the number of rows: a sum, where an average is wanted.")),
-        (-1, later("Your result is the right one divided by the number of rows.")),
+        (1, translatable("Your result is the right one times the number of rows: a sum, where an average is wanted.")),
+        (-1, translatable("Your result is the right one divided by the number of rows.")),
     ]:
         if all(same_numbers(got, right * float(m) ** power) for (got, right), m in zip(pairs, rows, strict=True)):
             yield "by_rows", tr(message)

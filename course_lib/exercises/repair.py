@@ -8,51 +8,57 @@ from course_lib.exercises.attempt import attempt
 from course_lib.exercises.edits import Edit, edits, rewritten_lines
 from course_lib.exercises.examination import Examination, examine
 from course_lib.exercises.source import definition
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 
 WORK = 120_000  # The search's limit, in nodes compiled. A count, unlike a clock, gives every machine the same verdict.
 REPEATED = ("step_order", "brackets", "not_called", "axis")  # Slips that are often made twice in one function.
 
 SLIPS = {
-    "line": later("The slip is in `{old}`. The rest of your function is right."),
-    "inside_loop": later("`{old}` is inside the loop, and it belongs outside. Look at its indentation and its place."),
-    "outside_loop": later("`{old}` is outside the loop, and it belongs inside. Look at its indentation and its place."),
-    "line_order": later("`{old}` comes one line too early."),
-    "extra_line": later("The line `{old}` spoils the result: your function is right without it."),
-    "not_called": later("`{old}` names a method but does not call it. Put round brackets after it."),
-    "axis": later("`{old}` works along the wrong axis."),
-    "not_a_list": later("In `{old}`, the values are passed one by one. They must go together, in square brackets."),
-    "no_times": later("Python reads `{old}` as a call. A product always needs its `*`."),
-    "round_brackets": later("`{old}` has round brackets, which call a function. Square ones pick items."),
-    "square_brackets": later("`{old}` has square brackets, which pick items. Round ones call a function."),
-    "swapped": later("In `{old}`, two things have changed places."),
-    "step_order": later("In `{old}`, two steps are done in the wrong order."),
-    "brackets": later(
+    "line": translatable("The slip is in `{old}`. The rest of your function is right."),
+    "inside_loop": translatable(
+        "`{old}` is inside the loop, and it belongs outside. Look at its indentation and its place."
+    ),
+    "outside_loop": translatable(
+        "`{old}` is outside the loop, and it belongs inside. Look at its indentation and its place."
+    ),
+    "line_order": translatable("`{old}` comes one line too early."),
+    "extra_line": translatable("The line `{old}` spoils the result: your function is right without it."),
+    "not_called": translatable("`{old}` names a method but does not call it. Put round brackets after it."),
+    "axis": translatable("`{old}` works along the wrong axis."),
+    "not_a_list": translatable(
+        "In `{old}`, the values are passed one by one. They must go together, in square brackets."
+    ),
+    "no_times": translatable("Python reads `{old}` as a call. A product always needs its `*`."),
+    "round_brackets": translatable("`{old}` has round brackets, which call a function. Square ones pick items."),
+    "square_brackets": translatable("`{old}` has square brackets, which pick items. Round ones call a function."),
+    "swapped": translatable("In `{old}`, two things have changed places."),
+    "step_order": translatable("In `{old}`, two steps are done in the wrong order."),
+    "brackets": translatable(
         "Python does not group `{old}` as the formula does. Brackets are missing, or are in the wrong place."
     ),
-    "operator": later("`{old}` has the wrong operation: it should be `{new}`."),
-    "not_stored": later(
+    "operator": translatable("`{old}` has the wrong operation: it should be `{new}`."),
+    "not_stored": translatable(
         "The result of `{old}` is thrown away. It makes a new value, which must be stored or returned."
     ),
-    "not_added": later("`{old}` replaces the old value each time, where it should add to it."),
-    "rows": later("`{old}` picks rows, where columns are wanted."),
-    "slice": later("The slice `{old}` starts or stops in the wrong place."),
-    "extra_brackets": later("`{old}` has one pair of square brackets too many."),
-    "name": later("You wrote `{old}` where `{new}` is needed."),
-    "number": later("The number `{old}` on the line below is not the right one."),
-    "fixed": later("The number `{old}` is fixed, where `{new}` is needed."),
-    "extra": later("`{old}` does one thing too many: `{new}` is enough."),
-    "no_abs": later("`{old}` can be negative, and it is its size that is needed."),
-    "sign": later("`{old}` has the wrong sign."),
-    "no_transpose": later("`{old}` has not been transposed."),
-    "no_square": later("`{old}` has not been squared."),
-    "no_root": later("The square root of `{old}` has not been taken."),
-    "no_sum": later("`{old}` has not been added up."),
-    "no_mean": later("`{old}` has not been averaged."),
-    "no_division": later("`{old}` has not been divided by the number of items."),
-    "factor": later("`{old}` is off by a factor of 2."),
-    "off_by_one": later("`{old}` is off by one."),
-    "no_index": later("`{old}` is the whole array, where the loop needs one item of it: `{new}`."),
+    "not_added": translatable("`{old}` replaces the old value each time, where it should add to it."),
+    "rows": translatable("`{old}` picks rows, where columns are wanted."),
+    "slice": translatable("The slice `{old}` starts or stops in the wrong place."),
+    "extra_brackets": translatable("`{old}` has one pair of square brackets too many."),
+    "name": translatable("You wrote `{old}` where `{new}` is needed."),
+    "number": translatable("The number `{old}` on the line below is not the right one."),
+    "fixed": translatable("The number `{old}` is fixed, where `{new}` is needed."),
+    "extra": translatable("`{old}` does one thing too many: `{new}` is enough."),
+    "no_abs": translatable("`{old}` can be negative, and it is its size that is needed."),
+    "sign": translatable("`{old}` has the wrong sign."),
+    "no_transpose": translatable("`{old}` has not been transposed."),
+    "no_square": translatable("`{old}` has not been squared."),
+    "no_root": translatable("The square root of `{old}` has not been taken."),
+    "no_sum": translatable("`{old}` has not been added up."),
+    "no_mean": translatable("`{old}` has not been averaged."),
+    "no_division": translatable("`{old}` has not been divided by the number of items."),
+    "factor": translatable("`{old}` is off by a factor of 2."),
+    "off_by_one": translatable("`{old}` is off by one."),
+    "no_index": translatable("`{old}` is the whole array, where the loop needs one item of it: `{new}`."),
 }
 
 

@@ -10,7 +10,8 @@ from IPython import get_ipython
 from course_lib.explorers.picture import Picture
 from course_lib.figures.cloud import View
 from course_lib.figures.scene import Bundle, Scene
-from course_lib.language import direction, tr
+from course_lib.support.cards import STILL
+from course_lib.support.language import direction, tr
 
 Values = dict[str, Any]
 
@@ -96,7 +97,7 @@ class Explorer(widgets.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
         """The live widget, and its present frame for wherever no kernel is running."""
         data, metadata = self.scene._repr_mimebundle_()
-        return super()._repr_mimebundle_(**kwargs) | data, metadata | {"khutwa": {"still": True}}
+        return super()._repr_mimebundle_(**kwargs) | data, metadata | STILL
 
 
 def box(children: list[widgets.Widget], style: str = "khutwa-row") -> widgets.HBox:

@@ -8,8 +8,8 @@ from course_lib.explorers.explorer import Explorer
 from course_lib.figures import ant, roll, space, weights
 from course_lib.figures.cloud import ROLL_VIEW, View, cloud_scene
 from course_lib.figures.images import images_scene
-from course_lib.language import tr
-from course_lib.surfaces import SURFACES
+from course_lib.figures.surfaces import SURFACES
+from course_lib.support.language import tr
 
 
 def distance_explorer() -> Explorer:

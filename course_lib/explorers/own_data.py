@@ -8,16 +8,16 @@ import ipywidgets as widgets
 import pandas as pd
 from IPython.display import DisplayHandle, display
 
-from course_lib.cards import card, folded, listing, paragraph
 from course_lib.errors import CourseError
 from course_lib.explorers.explorer import Explorer, box, close_with_cell
 from course_lib.explorers.manifolds import neighbor_slider
 from course_lib.explorers.sheet import SheetView, sheet_html
 from course_lib.explorers.upload import Upload
 from course_lib.figures.results import table_neighbors_scene
-from course_lib.language import direction, tr
 from course_lib.projects import Embedding, choices
 from course_lib.projects.chosen import ChosenTable
+from course_lib.support.cards import STILL, card, folded, listing, paragraph
+from course_lib.support.language import direction, tr
 
 ENCODINGS = ["utf-8", "cp1256", "cp1252", "utf-16", "utf-16-le", "iso-8859-6", "cp720"]
 
@@ -159,7 +159,7 @@ class TableChooser(widgets.VBox):
     def _ipython_display_(self) -> None:
         """The controls, and under them a copy of the sheet that follows every choice and is saved with the notebook."""
         controls = self._repr_mimebundle_() | {"text/plain": tr("Run this cell to choose a table.")}
-        display(controls, raw=True, metadata={"khutwa": {"still": True}})
+        display(controls, raw=True, metadata=STILL)
         self._still.display(self._saved_form(), raw=True)
         self._is_displayed = True
 

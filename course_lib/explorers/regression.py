@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 from course_lib.explorers.explorer import Explorer
 from course_lib.figures.descent import MOST_STEPS, Gradient, learning_rate_scene, round_rates, steps_scene
 from course_lib.figures.line import Names, cost_scene, line_scene, outlier_scene
-from course_lib.inputs import as_count
-from course_lib.language import tr
 from course_lib.regression import critical_learning_rate
+from course_lib.support.inputs import as_count
+from course_lib.support.language import tr
 
 # Ranges that suit the salary data.
 THETA_0, THETA_1 = (-20_000, 70_000), (0, 20_000)

@@ -7,15 +7,19 @@ from pathlib import Path
 import traitlets
 from anywidget import AnyWidget
 
-from course_lib.cards import paragraph
-from course_lib.language import later, tr
+from course_lib.support.cards import paragraph
+from course_lib.support.language import tr, translatable
 from course_lib.tables import Reading
 
 AT_EACH_END = 4  # Rows of data.
 MOST_MARKED = 150  # Doubtful rows, and as many left-out ones.
 MOST_COLUMNS = 40
 
-ACTIONS = {"header": later("Use as header"), "skip": later("Leave out"), "keep": later("Bring back")}
+ACTIONS = {
+    "header": translatable("Use as header"),
+    "skip": translatable("Leave out"),
+    "keep": translatable("Bring back"),
+}
 
 
 class SheetView(AnyWidget):

@@ -10,8 +10,8 @@ import traitlets
 from anywidget import AnyWidget
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
 from course_lib.projects.files import folder, names_like, not_written, write_new
+from course_lib.support.language import tr
 from course_lib.tables import SUFFIXES, understand
 from course_lib.tables.limits import MAX_FILE_MB, check_file_size
 

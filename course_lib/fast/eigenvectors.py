@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from course_lib.fast.blocks import one_blas_thread
-from course_lib.inputs import Floats, Indices
+from course_lib.support.inputs import Floats, Indices
 
 # Neighbours are mostly mutual, so these settings for a nearly symmetric matrix keep its factors sparse.
 SPARSE_LU = {
@@ -24,7 +24,7 @@ TOLERANCE, FEWEST_ROUNDS = 1e-8, 5
 WIDEST_RANGE = 1e6  # An eigenvalue of the inverse that is further below the largest is blurred by its rounding.
 
 
-def cheapest_eigenvectors(A: "scipy.sparse.csr_array", count: int, groups: Indices) -> Floats:
+def eigenvectors_of_M(A: "scipy.sparse.csr_array", count: int, groups: Indices) -> Floats:
     """(m, count), the constant one first. `groups` numbers the closed groups: each gives an eigenvalue of 0."""
     m = A.shape[0]
     with one_blas_thread():

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from course_lib.inputs import Floats, Indices
+from course_lib.support.inputs import Floats, Indices
 
 
 def sparse_matrix(columns: Indices, values: Floats) -> "scipy.sparse.csr_array":
@@ -35,7 +35,7 @@ class Products:
         self._diagonal += r
         self._r += r
 
-    def solve(self, b: Floats) -> Floats:
+    def solve(self, b: Floats) -> np.ndarray:
         """The w with C w = b, for each C."""
         if self._smaller.shape[1] == len(b):
             return np.linalg.solve(self._smaller, b[:, None])[..., 0]

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from course_lib.fast.blocks import NUMBERS_PER_BLOCK, in_blocks
-from course_lib.inputs import Floats, Indices
+from course_lib.support.inputs import Floats, Indices
 
 TREE_DIMENSIONS = 12  # Above this, a search tree visits most of the points anyway.
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.errors import CourseError
-from course_lib.inputs import Floats
-from course_lib.language import tr
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
 
 TOLERANCE = 1e-4  # "At the bottom" means this close to it, relatively.
 

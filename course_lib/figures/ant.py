@@ -8,11 +8,11 @@ from matplotlib.collections import PolyCollection
 
 from course_lib.figures.cloud import Cloud, View, fitting_scale, square_window, turned, turning_hint
 from course_lib.figures.scene import Scene
-from course_lib.figures.style import BLUE, INK, RED, blank, moving, panels, shades
+from course_lib.figures.style import BLUE, INK, RUST, blank, moving, panels, shades
+from course_lib.figures.surfaces import SURFACES, patch
 from course_lib.geometry import principal_axes, thickness
-from course_lib.inputs import Floats
-from course_lib.language import tr
-from course_lib.surfaces import SURFACES, patch
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
 
 GRID = np.stack(np.meshgrid(np.linspace(0, 1, 25), np.linspace(0, 1, 13)), axis=-1)
 PLACES = GRID.size // 2
@@ -58,7 +58,7 @@ def ant_scene() -> Scene:
     square_window(right, 1.15)
     right.set_frame_on(False)
     edge_on = moving(right, "o", BLUE, ms=3, mew=0)
-    ants = [moving(ax, "o", RED, ms=9, mec=INK, zorder=5) for ax in (left, middle)]
+    ants = [moving(ax, "o", RUST, ms=9, mec=INK, zorder=5) for ax in (left, middle)]
     ants[1].set_data([0], [0])
     shown: dict[str, Any] = {}
 

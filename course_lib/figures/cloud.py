@@ -12,8 +12,8 @@ from course_lib.errors import CourseError
 from course_lib.figures.dots import Dots
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import INK, PALE, blank, legend, moving, name_axes, panels, shades, strokes
-from course_lib.inputs import Floats, Indices, as_column, as_points, require_same_length
-from course_lib.language import tr
+from course_lib.support.inputs import Floats, Indices, as_column, as_points, require_same_length
+from course_lib.support.language import tr
 
 View = tuple[float, float]  # Degrees around the vertical, and degrees above the horizontal.
 ROLL_VIEW: View = (14, 12)
@@ -67,7 +67,7 @@ class Cloud:
         self.box.set_data(strokes(edges[:, 0], edges[:, 1]))
 
 
-class Map:
+class EmbeddingPanel:
     """A panel for an embedding. Its coordinates have no units, so each is stretched to fill the panel."""
 
     def __init__(self, ax: Axes, size: float = 13) -> None:
@@ -88,7 +88,7 @@ class LinkPanels:
 
     def __init__(self, figure: Figure, title: str, extent: Floats, colors: Floats) -> None:
         left, right = panels(figure, title, tr("The embedding"), ticks=False)
-        self.cloud, self.map, self.colors = Cloud(left, extent, room=1.12), Map(right), colors
+        self.cloud, self.map, self.colors = Cloud(left, extent, room=1.12), EmbeddingPanel(right), colors
         self.rings = [moving(ax, "o", INK, mfc="none", ms=6.5, mew=1.2, zorder=3) for ax in (left, right)]
         self.rings[0].set_label(tr("Closed group"))
         turning_hint(left)
@@ -151,7 +151,7 @@ def plot_embeddings(embeddings: dict[str, ArrayLike], color: ArrayLike, alt: str
         require_same_length(Y=Y, color=color)
         if Y.shape[1] != 2:
             raise CourseError(tr("An embedding must have two columns to be drawn, not {count}.", count=Y.shape[1]))
-        Map(ax, 13 if count < 3 else 8).show(Y, shades(color))
+        EmbeddingPanel(ax, 13 if count < 3 else 8).show(Y, shades(color))
         for label in (ax.xaxis.label, ax.yaxis.label):
             label.set_fontsize(10)
     return Scene(figure, alt).still()

@@ -28,9 +28,9 @@ from course_lib.figures.style import (
     twin,
 )
 from course_lib.figures.walk import Walk, position, verdict, walk
-from course_lib.inputs import Floats, as_number, as_pairs
-from course_lib.language import readable, tr
 from course_lib.regression import Line, critical_learning_rate, standardize
+from course_lib.support.inputs import Floats, as_number, as_pairs
+from course_lib.support.language import readable, tr
 
 Gradient = Callable[[Floats, Floats, float, float], tuple[float, float]]
 
@@ -44,7 +44,7 @@ def round_rates(x: ArrayLike) -> list[float]:
     return [rate for rate in rates if rate <= 4]
 
 
-class Problem:
+class Setup:
     """One way to pose the fit: on x as it is, or on x standardised."""
 
     def __init__(self, x: Floats, y: Floats, scaled: bool, gradient: Gradient | None) -> None:
@@ -74,7 +74,7 @@ class Problem:
 class DescentPanels:
     """The line on the data, the path on the cost's contours, and the cost at each step."""
 
-    def __init__(self, data: DataPanel, contours: dict[Problem, Axes], curve: Axes) -> None:
+    def __init__(self, data: DataPanel, contours: dict[Setup, Axes], curve: Axes) -> None:
         self.data, self.contours, self.paths = data, contours, {}
         for problem, ax in contours.items():
             contour_panel(ax, problem.bowl, *problem.window())
@@ -91,7 +91,7 @@ class DescentPanels:
         name_axes(curve, tr("Step"), tr("Cost J"))
         self.costs = moving(curve, "o-", BLUE, lw=2, markevery=[-1])
 
-    def show(self, problem: Problem, run: Walk) -> None:
+    def show(self, problem: Setup, run: Walk) -> None:
         for other, ax in self.contours.items():
             ax.set_visible(other is problem)
         line, steps = problem.line(run), _sampled(len(run.costs))
@@ -105,7 +105,7 @@ class DescentPanels:
 def steps_scene(x: ArrayLike, y: ArrayLike, alpha: float) -> Scene:
     """Control: steps."""
     (x, y), alpha = as_pairs(x, y), as_number(alpha, "alpha")
-    figure, problem = blank(3.0), Problem(x, y, False, None)
+    figure, problem = blank(3.0), Setup(x, y, False, None)
     left, middle, right = panels(figure, *_titles())
     picture = DescentPanels(DataPanel(left, x, y, from_zero=True), {problem: middle}, right)
 
@@ -122,7 +122,7 @@ def learning_rate_scene(
     """Controls: alpha, steps, scaled."""
     x, y = as_pairs(x, y)
     figure = blank(3.7)
-    problems = {scaled: Problem(x, y, scaled, gradient) for scaled in (False, True)}
+    problems = {scaled: Setup(x, y, scaled, gradient) for scaled in (False, True)}
     left, middle, right = panels(figure, *_titles(), top=1.13)
     contours = {problems[False]: middle, problems[True]: twin(middle)}
     picture = DescentPanels(DataPanel(left, x, y, names, from_zero=names is None), contours, right)
@@ -137,7 +137,7 @@ def learning_rate_scene(
             marker.axes.set_visible(other == scaled)
         return verdict(run, problem.critical)
 
-    scene = Scene(figure, _alt(), update, restaging=("scaled",))
+    scene = Scene(figure, _alt(), update, backdrop_controls=("scaled",))
     scene.draw(alpha=1, steps=0, scaled=True)  # With both backdrops stored, the switch is instant.
     return scene
 

@@ -8,7 +8,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import CircleCollection
 from matplotlib.transforms import IdentityTransform
 
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 COVERAGES = np.array([[1 / 3], [2 / 3], [1]])  # A dot's rim fades to white in these steps.
 

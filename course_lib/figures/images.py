@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.figures.cloud import Map
+from course_lib.figures.cloud import EmbeddingPanel
 from course_lib.figures.scene import Scene, nearest_at
-from course_lib.figures.style import INK, RED, blank, moving, panels, shades
-from course_lib.inputs import Floats, as_column, as_points, require_same_length
-from course_lib.language import tr
+from course_lib.figures.style import INK, RUST, blank, moving, panels, shades
+from course_lib.support.inputs import Floats, as_column, as_points, require_same_length
+from course_lib.support.language import tr
 
 
 def images_scene(Y: ArrayLike, images: ArrayLike, labels: ArrayLike, label_name: str) -> Scene:
@@ -16,7 +16,7 @@ def images_scene(Y: ArrayLike, images: ArrayLike, labels: ArrayLike, label_name:
     require_same_length(Y=Y, labels=labels, images=images)
     figure = blank(3.6)
     left, right = panels(figure, tr("Point at the embedding"), tr("The image at that point"), ticks=False)
-    embedding = Map(left, 9 if len(Y) > 500 else 22)
+    embedding = EmbeddingPanel(left, 9 if len(Y) > 500 else 22)
     places = embedding.show(Y[:, :2], shades(labels))
     embedding.dots.set_animated(False)
     kinds = np.unique(labels)
@@ -24,7 +24,7 @@ def images_scene(Y: ArrayLike, images: ArrayLike, labels: ArrayLike, label_name:
         box = {"boxstyle": "circle,pad=0.12", "fc": "white", "ec": INK, "alpha": 0.85}
         across, up = np.median(places[labels == kind], axis=0)
         left.text(across, up, f"{kind:g}", ha="center", va="center", bbox=box)
-    here = moving(left, "o", RED, ms=14, mfc="none", mew=3)
+    here = moving(left, "o", RUST, ms=14, mfc="none", mew=3)
     right.set(frame_on=False, aspect="equal", ylim=(images.shape[1], 0))
     pixels = right.pcolormesh(images[0], cmap="Greys", vmin=images.min(), vmax=images.max(), animated=True)
 

@@ -14,7 +14,7 @@ from course_lib.figures.style import (
     GREY,
     INK,
     ORANGE,
-    RED,
+    RUST,
     blank,
     moving,
     name_axes,
@@ -22,9 +22,9 @@ from course_lib.figures.style import (
     panels,
     strokes,
 )
-from course_lib.inputs import Floats, as_pairs
-from course_lib.language import readable, tr
 from course_lib.regression import least_squares
+from course_lib.support.inputs import Floats, as_pairs
+from course_lib.support.language import readable, tr
 
 Names = tuple[str, str]
 Range = tuple[float, float]
@@ -53,7 +53,7 @@ class DataPanel:
     def __post_init__(self) -> None:
         extremes = [self.x.argmin(), self.x.argmax(), self.y.argmin(), self.y.argmax()]
         rows, origin = np.union1d(some_rows(len(self.x)), extremes), [0] * self.from_zero
-        self.ax.plot(self.x[rows], self.y[rows], "x", color=RED, ms=6 if len(rows) < 200 else 3, mew=1.5)
+        self.ax.plot(self.x[rows], self.y[rows], "x", color=RUST, ms=6 if len(rows) < 200 else 3, mew=1.5)
         low, high = padded(np.r_[self.y, origin], 0.12)
         if self.lowest_line is not None:
             low = min(low, self.lowest_line - 0.03 * (high - low))
@@ -143,7 +143,7 @@ def outlier_scene(x: ArrayLike, y: ArrayLike, x_range: Range, y_range: Range) ->
     right.set(xlim=left.get_xlim(), ylim=(-reach, reach))
     right.axhline(0, color=BLUE)
     name_axes(right, salary_names()[0], tr("Actual minus predicted"))
-    residuals = moving(right, "x", RED, mew=1.5)
+    residuals = moving(right, "x", RUST, mew=1.5)
     extra, its_residual = (moving(ax, "o", ORANGE, ms=12, mec=INK, zorder=4) for ax in (left, right))
 
     def update(extra_x: float, extra_y: float) -> str:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from course_lib.fast.search import distinct_rows
-from course_lib.figures.cloud import LinkPanels, Map, View
+from course_lib.figures.cloud import EmbeddingPanel, LinkPanels, View
 from course_lib.figures.line import DataPanel, some_rows
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import (
@@ -21,7 +21,7 @@ from course_lib.figures.style import (
     ORANGE,
     PALE,
     PURPLE,
-    RED,
+    RUST,
     SHADES,
     SKY,
     blank,
@@ -31,14 +31,14 @@ from course_lib.figures.style import (
     shades,
 )
 from course_lib.geometry import pca
-from course_lib.inputs import Floats
-from course_lib.language import tr
 from course_lib.lle import embed, nearest_neighbors, reconstruction_weights
 from course_lib.neighbors import closed_groups
 from course_lib.projects import Embedding, Fit
 from course_lib.projects.columns import column
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
 
-KINDS = [BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK]
+KINDS = [BLUE, RUST, GREEN, ORANGE, PURPLE, SKY, INK]
 MOST_EXPLORED = 1000
 
 
@@ -52,7 +52,7 @@ def plot_fit(fit: Fit) -> Scene:
         x, x_name, line = fit.y - fit.residuals, tr("Prediction"), (0.0, 1.0)
     DataPanel(left, x, fit.y, (x_name, y_name)).place_line(*line)
     rows = np.union1d(rows, [fit.residuals.argmin(), fit.residuals.argmax()])
-    right.plot(x[rows], fit.residuals[rows], "x", color=RED, ms=6 if len(rows) < 200 else 3, mew=1.5)
+    right.plot(x[rows], fit.residuals[rows], "x", color=RUST, ms=6 if len(rows) < 200 else 3, mew=1.5)
     right.axhline(0, color=BLUE)
     name_axes(right, x_name, tr("Actual minus predicted"))
     _credit(figure, fit)
@@ -66,7 +66,7 @@ def plot_table_embedding(embedding: Embedding, color: str) -> Scene:
     (ax,) = panels(figure, tr("Coloured by {name}", name=clipped(color)), ticks=False)
     ax.set_position((0.05, 0.09, 0.66, 0.74))
     colors, kinds = _colors(values)
-    Map(ax, 22 if len(values) < 500 else 6).show(embedding.Y, colors)
+    EmbeddingPanel(ax, 22 if len(values) < 500 else 6).show(embedding.Y, colors)
     if kinds:
         samples = [Line2D([], [], marker="o", ls="", color=shade) for shade in kinds.values()]
         key = ax.legend(samples, [""] * len(kinds), loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)

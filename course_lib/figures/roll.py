@@ -11,10 +11,10 @@ from course_lib.figures.dots import Dots
 from course_lib.figures.scene import Scene
 from course_lib.figures.style import DARK_RED, blank, moving, name_axes, padded, panels, shades, strokes
 from course_lib.geometry import layer_jumps, recovered
-from course_lib.inputs import Floats, Indices
-from course_lib.language import tr
 from course_lib.lle import embed, locally_linear_embedding, nearest_neighbors, reconstruction_weights
 from course_lib.neighbors import closed_groups
+from course_lib.support.inputs import Floats, Indices
+from course_lib.support.language import tr
 
 FEWEST_NEIGHBORS, MOST_NEIGHBORS = 3, 40
 MOST_JUMPS_DRAWN = 80

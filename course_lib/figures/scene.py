@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from course_lib.figures.style import DENSITY
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # What Jupyter shows: data and metadata, by MIME type.
 
@@ -26,14 +26,14 @@ class Scene:
     # Takes a point on the picture, in pixels, and returns new values for some of the controls.
     pick: Callable[[Floats], dict[str, Any]] | None = None
     # The controls that change more than the animated artists.
-    restaging: tuple[str, ...] = ()
+    backdrop_controls: tuple[str, ...] = ()
     subject: Any = None  # The result that it shows, if it is saved under that result's name.
     _backdrops: dict[tuple, Any] = field(default_factory=dict, repr=False)
 
     def draw(self, **values: Any) -> str:
         """Paint the moving artists over a stored copy of everything else, and return the sentence."""
         sentence = self.update(**values)
-        stage = tuple(values[name] for name in self.restaging)
+        stage = tuple(values[name] for name in self.backdrop_controls)
         if stage not in self._backdrops:
             self._canvas.draw()
             self._backdrops[stage] = self._canvas.copy_from_bbox(self.figure.bbox)

@@ -8,9 +8,9 @@ from matplotlib.patches import StepPatch
 
 from course_lib.figures.cloud import square_window
 from course_lib.figures.scene import Scene
-from course_lib.figures.style import BLUE, GREY, INK, PALE, RED, blank, moving, name_axes, panels, strokes
-from course_lib.inputs import Floats
-from course_lib.language import tr
+from course_lib.figures.style import BLUE, GREY, INK, PALE, RUST, blank, moving, name_axes, panels, strokes
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
 
 DIMENSIONS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
 EDGES = np.linspace(0, 3.1, 125)  # On a line, the longest distance is about three times the mean.
@@ -62,7 +62,7 @@ def projection_scene() -> Scene:
     figure = blank(3.4)
     left, right = panels(figure, tr("Points and their shadows on a line"), tr("What the shadows keep"))
     square_window(left, 2.2)
-    left.plot(*points.T, "x", color=RED, mew=1.5)
+    left.plot(*points.T, "x", color=RUST, mew=1.5)
     name_axes(left, tr("First feature"), tr("Second feature"))
     rays, line, shadows = moving(left, "-", PALE, lw=0.8), moving(left, "-", INK, lw=1), moving(left, "o", BLUE, ms=4.5)
     angles = range(181)

@@ -14,11 +14,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import Floats
-from course_lib.language import direction
+from course_lib.support.inputs import Floats
+from course_lib.support.language import direction
 
 # From the palette of Okabe and Ito.
-BLUE, RED, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+BLUE, RUST, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
 INK, GREY, PALE, DARK_RED = "#222222", "#8A8A8A", "#D9D9D9", "#B2182B"
 SHADES = ListedColormap(mpl.colormaps["viridis"](np.linspace(0, 0.93, 256)))  # Stops short of pale yellow.
 
@@ -29,7 +29,7 @@ TILE = 32  # Explorers send their frames in squares of this many pixels, so figu
 mpl.rcParams.update(
     {
         "axes.formatter.useoffset": False,
-        "axes.prop_cycle": cycler(color=[BLUE, RED, GREEN, ORANGE, PURPLE, SKY]),
+        "axes.prop_cycle": cycler(color=[BLUE, RUST, GREEN, ORANGE, PURPLE, SKY]),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 12,

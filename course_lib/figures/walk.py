@@ -9,9 +9,9 @@ import numpy as np
 
 from course_lib.fast.sums import Sums
 from course_lib.figures.style import clipped
-from course_lib.inputs import Floats
-from course_lib.language import readable, tr
 from course_lib.regression import RUNAWAY
+from course_lib.support.inputs import Floats
+from course_lib.support.language import readable, tr
 
 NEARLY_THERE = 0.1  # A run that has more than this share of the way left is crawling.
 THERE = 0.0005  # With less than this share left, the sentence shows 0.0%.

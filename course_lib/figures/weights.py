@@ -10,7 +10,7 @@ from course_lib.figures.style import (
     INK,
     ORANGE,
     PALE,
-    RED,
+    RUST,
     blank,
     legend,
     moving,
@@ -19,9 +19,9 @@ from course_lib.figures.style import (
     panels,
     strokes,
 )
-from course_lib.inputs import Floats
-from course_lib.language import tr
 from course_lib.lle import nearest_neighbors, reconstruction_weights
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
 
 POINTS, K = 40, 4
 RULINGS = np.arange(-12, 13)
@@ -43,7 +43,7 @@ def weights_scene() -> Scene:
     for ax in (left, middle):
         square_window(ax, 3.6)
         name_axes(ax, tr("First feature"), tr("Second feature"))
-        links, centre = moving(ax, "-", INK, lw=1), moving(ax, "o", RED, ms=9, zorder=4)
+        links, centre = moving(ax, "-", INK, lw=1), moving(ax, "o", RUST, ms=9, zorder=4)
         discs = moving(ax, "o", BLUE, ms=12, zorder=3)
         names = [moving(ax, "", "white", marker=f"${j + 1}$", ms=7, mew=0.3, zorder=5) for j in range(K)]
         patches.append((links, centre, discs, names))

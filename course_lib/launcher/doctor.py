@@ -11,12 +11,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from uuid import uuid4
 
-from course_lib.language import languages, later
 from course_lib.launcher.lab import EXTENSIONS
-from course_lib.launcher.messages import in_languages
 from course_lib.launcher.server import KERNELS
-from course_lib.lessons import lessons
-from course_lib.paths import COURSE
+from course_lib.support.language import in_languages, languages, translatable
+from course_lib.support.lessons import lessons
+from course_lib.support.paths import COURSE
 
 MEGABYTE = 2**20
 TRIAL = """
@@ -25,7 +24,7 @@ from course_lib.explorers import learning_rate_explorer, neighbor_explorer
 learning_rate_explorer(*salaries()).set(alpha=0.05)
 neighbor_explorer()
 """
-REINSTALL = later("Install the course again. In a clone, delete the folder .venv and run python run.py.")
+REINSTALL = translatable("Install the course again. In a clone, delete the folder .venv and run python run.py.")
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,11 @@ def report(folder: Path, language: str | None) -> bool:
         for line in f"{fault}\n{in_languages(language, check.remedy)}".splitlines() if fault else []:
             print("   ", line)
         ready = ready and mark != "✗"
-    verdict = later("This machine is ready.") if ready else later("Mend what is marked ✗, and run this check again.")
+    verdict = (
+        translatable("This machine is ready.")
+        if ready
+        else translatable("Mend what is marked ✗, and run this check again.")
+    )
     print(in_languages(language, verdict))
     return ready
 
@@ -126,31 +129,40 @@ def _browser(_: Path) -> str:
 
 
 CHECKS = [
-    Check(later("Python packages"), _packages, REINSTALL),
-    Check(later("Lessons and data"), _files, later("Some of the course's files are missing. Download it again.")),
-    Check(later("Sliders and Arabic layout in JupyterLab"), _extensions, REINSTALL),
+    Check(translatable("Python packages"), _packages, REINSTALL),
     Check(
-        later("A folder to save work in"),
+        translatable("Lessons and data"),
+        _files,
+        translatable("Some of the course's files are missing. Download it again."),
+    ),
+    Check(translatable("Sliders and Arabic layout in JupyterLab"), _extensions, REINSTALL),
+    Check(
+        translatable("A folder to save work in"),
         _workspace,
-        later("Free 100 MB, or use --dir to choose a folder that you may write to."),
+        translatable("Free 100 MB, or use --dir to choose a folder that you may write to."),
     ),
     Check(
-        later("Connections within this machine"),
+        translatable("Connections within this machine"),
         _loopback,
-        later("Let Python accept connections from this machine itself, in the firewall and the antivirus."),
+        translatable("Let Python accept connections from this machine itself, in the firewall and the antivirus."),
     ),
-    Check(later("A kernel that draws the explorers"), _kernel, REINSTALL),
-    Check(later("Free memory"), _memory, later("Close other programs: a lesson and its browser need 1 GB."), False),
+    Check(translatable("A kernel that draws the explorers"), _kernel, REINSTALL),
     Check(
-        later("A web browser"),
-        _browser,
-        later("Install a browser, or start with --no-browser and paste the printed address into one."),
+        translatable("Free memory"),
+        _memory,
+        translatable("Close other programs: a lesson and its browser need 1 GB."),
         False,
     ),
     Check(
-        later("Slides, for instructors only"),
+        translatable("A web browser"),
+        _browser,
+        translatable("Install a browser, or start with --no-browser and paste the printed address into one."),
+        False,
+    ),
+    Check(
+        translatable("Slides, for instructors only"),
         lambda _: "" if find_spec("voila") else "voila",
-        later("Before you lecture from this machine, run the present command once while it is online."),
+        translatable("Before you lecture from this machine, run the present command once while it is online."),
         False,
     ),
 ]

@@ -8,10 +8,9 @@ from urllib.parse import quote
 from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
-from course_lib.language import later
 from course_lib.launcher.identity import FolderIdentity, new_token
-from course_lib.launcher.messages import in_languages
 from course_lib.launcher.server import environment_for, options_for
+from course_lib.support.language import in_languages, translatable
 
 # What the browser needs beyond Jupyter itself.
 EXTENSIONS = ["khutwa", "anywidget", "@jupyter-widgets/jupyterlab-manager"]
@@ -43,6 +42,6 @@ def serve(
     )
     server = ServerApp.instance(config=config)
     server.initialize(options_for(folder))
-    print(in_languages(language, later("The course is at this address:")))
+    print(in_languages(language, translatable("The course is at this address:")))
     print(f"\n    {server.connection_url.rstrip('/')}{page}?token={token}\n", flush=True)
     server.start()

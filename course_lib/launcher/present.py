@@ -7,11 +7,11 @@ import nbformat
 from nbformat.v4 import new_markdown_cell
 from tornado.web import RequestHandler
 
-from course_lib.language import direction, later, set_language, tr
 from course_lib.launcher import slides
 from course_lib.launcher.lab import EXTENSIONS, serve
+from course_lib.support.language import direction, set_language, tr, translatable
 
-TITLES = {"regression": later("Linear regression"), "lle": later("Locally Linear Embedding (LLE)")}
+TITLES = {"regression": translatable("Linear regression"), "lle": translatable("Locally Linear Embedding (LLE)")}
 WIDGETS = "@voila-dashboards/widgets-manager8"
 
 

@@ -9,7 +9,7 @@ from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebso
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from traitlets import default
 
-from course_lib.paths import WORKSPACE_MARK
+from course_lib.support.paths import WORKSPACE_MARK
 
 HERE = Path(__file__).parent
 KERNELS = HERE / "kernels"

@@ -14,9 +14,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_lib.errors import CourseError
-from course_lib.language import direction, get_language, later, tr
-from course_lib.lessons import lessons
-from course_lib.paths import COURSE
+from course_lib.support.language import direction, get_language, tr, translatable
+from course_lib.support.lessons import lessons
+from course_lib.support.paths import COURSE
 
 DECLARATION = Path(__file__).with_name("lectures.toml")
 EXPLORER = "_explorer("
@@ -60,7 +60,9 @@ def find(lesson: str, heading: str, words: str) -> int:
     found = [n for n, piece in enumerate(pieces(lesson, "en")) if piece.heading == heading and words in piece.text]
     if len(found) != 1:
         where = f"{DECLARATION}, {lesson}, {heading}"
-        message = later("{where}: the words “{words}” must match one place in the lesson, but they match {count}.")
+        message = translatable(
+            "{where}: the words “{words}” must match one place in the lesson, but they match {count}."
+        )
         raise CourseError(tr(message, where=where, words=words, count=len(found)))
     return found[0]
 

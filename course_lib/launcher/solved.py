@@ -4,7 +4,7 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from course_lib.language import direction, languages, speaking, tr
+from course_lib.support.language import direction, languages, speaking, tr
 
 NOTICE = "khutwa-solved"  # The id of the cell that says so.
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from course_lib.copies import Copy, lesson_of, note_of, noted
 from course_lib.launcher.solved import NOTICE, marked, solved
-from course_lib.paths import COURSE, WORKSPACE_MARK
+from course_lib.support.copies import Copy, lesson_of, note_of, noted
+from course_lib.support.paths import COURSE, WORKSPACE_MARK
 
 Notebook = dict[str, Any]
 

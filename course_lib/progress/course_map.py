@@ -9,14 +9,14 @@ from datetime import datetime
 from html import escape
 from pathlib import Path
 
-from course_lib.cards import card, inline, link, paragraph
-from course_lib.copies import newest
-from course_lib.language import get_language, tr
-from course_lib.lessons import Lesson, lessons
-from course_lib.paths import workspace
 from course_lib.progress.quiz import standing
 from course_lib.progress.records import stored
 from course_lib.progress.tries import Tries
+from course_lib.support.cards import card, inline, link, paragraph
+from course_lib.support.copies import newest
+from course_lib.support.language import get_language, tr
+from course_lib.support.lessons import Lesson, lessons
+from course_lib.support.paths import workspace
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from course_lib.cards import card, inline, link
-from course_lib.copies import newest
-from course_lib.language import languages, speaking, tr
-from course_lib.paths import workspace
 from course_lib.progress.course_map import live_map
 from course_lib.progress.questions import quizzes
 from course_lib.progress.quiz import live_card, practice_card
 from course_lib.progress.tries import Tries
+from course_lib.support.cards import card, inline, link
+from course_lib.support.copies import newest
+from course_lib.support.language import languages, speaking, tr
+from course_lib.support.paths import workspace
 
 
 class BadRequest(ValueError):

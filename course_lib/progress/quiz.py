@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from hashlib import sha256
 from html import escape
 
-from course_lib.cards import card, folded, inline, paragraph
 from course_lib.errors import CourseError
-from course_lib.language import tr
 from course_lib.progress.questions import RIGHT, Question, key_of, quizzes
 from course_lib.progress.tries import Tries
+from course_lib.support.cards import card, folded, inline, paragraph
+from course_lib.support.language import tr
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from course_lib.paths import WORKSPACE_MARK, workspace
+from course_lib.support.paths import WORKSPACE_MARK, workspace
 
 
 def record(name: str, text: str = "", near: Path | None = None) -> bool:

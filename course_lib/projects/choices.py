@@ -8,9 +8,9 @@ from typing import Any
 
 from course_lib.datasets import data_file
 from course_lib.errors import CourseError
-from course_lib.language import tr
-from course_lib.paths import WORKSPACE_MARK
 from course_lib.projects.files import drafted, folder
+from course_lib.support.language import tr
+from course_lib.support.paths import WORKSPACE_MARK
 from course_lib.tables import SUFFIXES
 
 BUNDLED = ["arab_life_expectancy.csv", "Salary_Data.csv", "seattle_weather.csv"]

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
 from course_lib.projects import choices
 from course_lib.projects.choices import Choice
 from course_lib.projects.columns import numeric_columns
+from course_lib.support.language import tr
 from course_lib.tables import Reading, understand
 
 BY_ROW_NUMBER = ("header", "skip", "keep")  # The options that mean nothing in another sheet.

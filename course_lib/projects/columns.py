@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.inputs import Floats
-from course_lib.language import tr
+from course_lib.support.inputs import Floats
+from course_lib.support.language import tr
 from course_lib.tables import Source
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from course_lib.errors import CourseError
 from course_lib.fast.search import distinct_rows
-from course_lib.inputs import Floats
-from course_lib.language import directed, tr
 from course_lib.lle import locally_linear_embedding, place
 from course_lib.neighbors import fewest_neighbors
 from course_lib.projects.columns import Selection, complete_rows, numeric_columns
 from course_lib.regression import standardize
+from course_lib.support.inputs import Floats
+from course_lib.support.language import for_printing, tr
 
 USUAL_NEIGHBORS = 12
 # A table need not lie near any thin manifold, and then LLE's time grows with the cube of its rows.
@@ -47,7 +47,7 @@ class Embedding:
         return {tr("First new coordinate"): self.Y[:, 0], tr("Second new coordinate"): self.Y[:, 1]}
 
     def __str__(self) -> str:
-        return directed("\n".join([self.source, *self.notes]))
+        return for_printing("\n".join([self.source, *self.notes]))
 
 
 def embed_table(table: pd.DataFrame, columns: Sequence[str] | None = None, k: int | None = None) -> Embedding:
@@ -102,6 +102,6 @@ def _reporter(total: int) -> Callable[[int], None]:
                 total=f"{total:,}",
                 seconds=seconds,
             )
-            print(f"\r{directed(line)}", end="\n" if done == total else "", flush=True)
+            print(f"\r{for_printing(line)}", end="\n" if done == total else "", flush=True)
 
     return report

@@ -8,8 +8,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
-from course_lib.paths import workspace
+from course_lib.support.language import tr
+from course_lib.support.paths import workspace
 
 
 def folder(name: str) -> Path:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.inputs import Floats
-from course_lib.language import directed, readable, tr
 from course_lib.projects.columns import Selection, complete_rows
 from course_lib.projects.influence import steering_rows
 from course_lib.regression import fit_features, gradient_descent, original_units, r_squared, standardize
+from course_lib.support.inputs import Floats
+from course_lib.support.language import for_printing, readable, tr
 
 FEWEST_FOR_A_TEST = 12
 
@@ -62,7 +62,7 @@ class Fit:
             if self.held_out_r_squared is None
             else tr("R² on a held-out quarter of the rows: {score}", score=f"{self.held_out_r_squared:.3f}"),
         ]
-        return directed("\n".join([self.source, *self.notes, *lines]))
+        return for_printing("\n".join([self.source, *self.notes, *lines]))
 
     def _parameters(self) -> Iterator[str]:
         intercept, y = readable(self.theta_0, 7), self.names[1]

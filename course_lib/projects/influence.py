@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course_lib.inputs import Floats
 from course_lib.regression import standardize
+from course_lib.support.inputs import Floats
 
 MUCH = 0.1  # Of the slope. The move must also exceed the slope's own uncertainty, for a slope near 0 is easily moved.
 MOST_NAMED = 3

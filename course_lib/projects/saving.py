@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import directed, tr
 from course_lib.projects import workbook
 from course_lib.projects.embedding import Embedding
 from course_lib.projects.files import folder, names_like, write_new
 from course_lib.projects.fitting import Fit
+from course_lib.support.language import for_printing, tr
 
 _last_saved: WeakKeyDictionary[Fit | Embedding, dict[str, Path]] = WeakKeyDictionary()
 
@@ -30,9 +30,9 @@ def save(result: Any, name: str) -> Path:
     free = (file for file in names_like(name, suffix) if file.removesuffix(suffix).casefold() not in taken)
     twin = [earlier[name].with_suffix(suffix).name] if name in earlier and earlier[name].exists() else []
     earlier[name] = path = write_new(place, chain(twin, free), content)
-    print(directed(tr("Saved as {file}", file=f"results/{path.name}")))
+    print(for_printing(tr("Saved as {file}", file=f"results/{path.name}")))
     if suffix == ".xlsx":
-        print(directed(tr("To open it in a spreadsheet program, right-click it in the file list and download it.")))
+        print(for_printing(tr("To open it in a spreadsheet program, right-click it in the file list and download it.")))
     return path
 
 

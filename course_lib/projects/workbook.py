@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lib.language import direction, tr
 from course_lib.projects.embedding import Embedding
 from course_lib.projects.fitting import Fit
+from course_lib.support.language import direction, tr
 
 Columns = list[tuple[Any, list]]
 

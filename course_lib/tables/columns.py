@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Stored
 from course_lib.tables.numerals import Form, form_of, is_missing, is_number, plain, values_of
 from course_lib.tables.report import Reading, listed, quoted
@@ -19,12 +19,12 @@ CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
 AGE_BAND = re.compile(r"\d{1,3} ?[-+]")
 MONTH = re.compile(r"(0[1-9]|1[0-2])\.(14|19|20)\d\d")
 
-MANY_WORDS = later("Column «{name}» is kept as text. Numbers: {numbers}. Other cells: {words}. Rows: {cells}.")
-MIXED = later("Column «{name}» is kept as text, because it mixes units: {examples}.")
-LABELS = later("Column «{name}» is kept as text, because it holds codes, months or bands: {examples}.")
-STYLES = later("Numbers in column «{name}» are read like this: {examples}.")
-UNREAD = later("Cells of column «{name}» that are not numbers and count as missing: {count}. Rows: {cells}.")
-TWO_WAYS = later(
+MANY_WORDS = translatable("Column «{name}» is kept as text. Numbers: {numbers}. Other cells: {words}. Rows: {cells}.")
+MIXED = translatable("Column «{name}» is kept as text, because it mixes units: {examples}.")
+LABELS = translatable("Column «{name}» is kept as text, because it holds codes, months or bands: {examples}.")
+STYLES = translatable("Numbers in column «{name}» are read like this: {examples}.")
+UNREAD = translatable("Cells of column «{name}» that are not numbers and count as missing: {count}. Rows: {cells}.")
+TWO_WAYS = translatable(
     "In column «{name}», row {row}, «{cell}» can be read in two ways, and the file does not show which. "
     'Set decimal="." if the point marks decimals and the comma thousands, or decimal="," for the reverse.'
 )

@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import typeable
 from course_lib.tables.numerals import is_missing, is_number, plain
 
 WHOLE = re.compile(r"\(?(\d{1,4})\)? ?(م|هـ?)?\**")
-UNCLEAR = later("Row {row} could be column names or data. Set header={row} if it holds names, or else header=None.")
+UNCLEAR = translatable(
+    "Row {row} could be column names or data. Set header={row} if it holds names, or else header=None."
+)
 
 
 class Top:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Sheet, typeable
 from course_lib.tables.headers import Top, find_header, joined, rough_values
 from course_lib.tables.numerals import is_missing, is_number, plain
@@ -14,13 +14,17 @@ from course_lib.tables.report import Reading, listed, quoted
 from course_lib.tables.totals import TOTAL_ROW, closing_totals
 
 FOOTNOTE = re.compile(r"(sources?|notes?|المصدر|المصادر|ملاحظة|ملاحظات|ملحوظة)\s*:|\(?\*|#", re.IGNORECASE)
-NO_NAMES = later("There are no names in row {row}. Set header to their row's number, counting from 1, or to None.")
-TOO_LONG = later("Row {row} has more cells than the header. Quote any cell that holds the separator, or set header.")
-NO_HEADER = later("No row is read as column names. If one holds them, set header to its number.")
-BLANK = later("Columns with no values, left out: {count} ({columns}).")
-INDEX = later("Column {column} has no name and only numbers the rows: left out.")
-BESIDE = later("Columns beside the table, beyond an empty column, left out: {columns}.")
-RENAMED = later("Columns renamed, because their names were empty, repeated or hard to type: {names}.")
+NO_NAMES = translatable(
+    "There are no names in row {row}. Set header to their row's number, counting from 1, or to None."
+)
+TOO_LONG = translatable(
+    "Row {row} has more cells than the header. Quote any cell that holds the separator, or set header."
+)
+NO_HEADER = translatable("No row is read as column names. If one holds them, set header to its number.")
+BLANK = translatable("Columns with no values, left out: {count} ({columns}).")
+INDEX = translatable("Column {column} has no name and only numbers the rows: left out.")
+BESIDE = translatable("Columns beside the table, beyond an empty column, left out: {columns}.")
+RENAMED = translatable("Columns renamed, because their names were empty, repeated or hard to type: {names}.")
 
 
 def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, reading: Reading) -> pd.DataFrame:

@@ -1,11 +1,11 @@
 """How large a table may be. `docs/tables.md` gives the reasons."""
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 
 MAX_FILE_MB, MAX_UNPACKED_MB = 50, 200
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 500_000, 2_000, 5_000_000
-UNPACKED = later("The workbook unpacks to more than the limit of {limit} MB. Save the sheet you need as CSV.")
+UNPACKED = translatable("The workbook unpacks to more than the limit of {limit} MB. Save the sheet you need as CSV.")
 
 
 def check_file_size(size: int) -> None:
@@ -20,9 +20,9 @@ def check_unpacked_size(size: int) -> None:
 
 def check_shape(rows: int = 0, columns: int = 0, cells: int = 0) -> None:
     for size, limit, cause in (
-        (rows, MAX_ROWS, later("The file has more rows than the limit of {limit}.")),
-        (columns, MAX_COLUMNS, later("The file has more columns than the limit of {limit}.")),
-        (cells or rows * columns, MAX_CELLS, later("The file has more cells than the limit of {limit}.")),
+        (rows, MAX_ROWS, translatable("The file has more rows than the limit of {limit}.")),
+        (columns, MAX_COLUMNS, translatable("The file has more columns than the limit of {limit}.")),
+        (cells or rows * columns, MAX_CELLS, translatable("The file has more cells than the limit of {limit}.")),
     ):
         if size > limit:
             advice = tr("Empty cells between the filled ones count too. Copy the part you need into a new file.")

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Sheet
 from course_lib.tables.columns import read_columns
 from course_lib.tables.layout import cut_table
@@ -20,7 +20,7 @@ from course_lib.tables.totals import TOTAL_ROW, find_sums
 from course_lib.tables.workbooks import XLS, ZIP, read_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-LOCKED = later("The file {path} cannot be opened. If another program has it open, close it there.")
+LOCKED = translatable("The file {path} cannot be opened. If another program has it open, close it there.")
 
 
 def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:

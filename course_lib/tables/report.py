@@ -8,10 +8,10 @@ from typing import Self
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 
-LEFT_OUT = later("Rows left out ({reason}): {count}. Rows: {rows}.")
-DOUBTFUL = later("Rows kept, but worth a look ({reason}): {count}. Rows: {rows}.")
+LEFT_OUT = translatable("Rows left out ({reason}): {count}. Rows: {rows}.")
+DOUBTFUL = translatable("Rows kept, but worth a look ({reason}): {count}. Rows: {rows}.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

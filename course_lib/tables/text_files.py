@@ -10,7 +10,7 @@ import chardet
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Sheet, grid, visible
 from course_lib.tables.limits import MAX_ROWS, check_shape
 from course_lib.tables.numerals import is_number
@@ -23,11 +23,15 @@ COMMENTS = re.compile(r"(#(?![,;\t]).*\n+)*")
 GARBLED = re.compile("(?:[طظØÙ][\x80-\xbf\u2010-\u2122پٹچژڈگکڑںہھ،؛؟ƒˆŠŒœ]){3}")  # Arabic in UTF-8, read bytewise.
 MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|table|div|body)\b|\[?\s*\{\s*\"|mime-version:)", re.I)
 
-NOT_TEXT = later('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
-PAGE = later("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
-MIXED = later("The file has a damaged character, or mixes two encodings. Save it again from its source as UTF-8.")
-READ_AS = later("Read as text, with the encoding {encoding} and the separator «{separator}».")
-QUOTE = later("Row {row} has a misplaced quotation mark or a very long cell. Correct it in the file, or set separator.")
+NOT_TEXT = translatable('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
+PAGE = translatable("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
+MIXED = translatable(
+    "The file has a damaged character, or mixes two encodings. Save it again from its source as UTF-8."
+)
+READ_AS = translatable("Read as text, with the encoding {encoding} and the separator «{separator}».")
+QUOTE = translatable(
+    "Row {row} has a misplaced quotation mark or a very long cell. Correct it in the file, or set separator."
+)
 
 
 def read_text_file(data: bytes, encoding: str | None, separator: str | None, reading: Reading) -> Sheet:

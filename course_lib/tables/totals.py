@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from course_lib.language import later
+from course_lib.support.language import translatable
 from course_lib.tables.cells import typeable
 
-TOTAL_ROW = later("a total: keep_totals=True keeps it")
+TOTAL_ROW = translatable("a total: keep_totals=True keeps it")
 TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|(ال)?([اإ]جمال[يى]|مجموع|جمل[ةه])|المتوسط)\b", re.IGNORECASE)
 ALSO_A_GRADE = re.compile(r"average|متوسط", re.IGNORECASE)
 # Alone, these mean a total. Followed by other words, they may begin a name: "Total Energies".

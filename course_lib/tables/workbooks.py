@@ -9,7 +9,7 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, CellError, MergedCellsNotSupported, SheetVisibleEnum
 
 from course_lib.errors import CourseError
-from course_lib.language import later, tr
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Sheet, Stored, grid, visible
 from course_lib.tables.limits import check_shape, check_unpacked_size
 from course_lib.tables.numerals import NO_RESULT, is_number
@@ -22,9 +22,13 @@ SHARED_TEXT = re.compile(rb""" t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,10})<""")
 FORMULA = rb'(<c r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v>%s</v>)?</c>'
 XLSXWRITER = b'calcId="124519" fullCalcOnLoad="1"'  # It computes nothing, and saves 0 as every result.
 
-DAMAGED = later("The workbook is damaged, locked with a password, or not from Excel. Save it again as xlsx or CSV.")
-NO_SHEET = later("There is no sheet «{name}». Set sheet to a number from 1, or to one of: {names}.")
-UNCOMPUTED = later("Formulas saved with no result count as missing, in rows {rows}. Open the file and save it again.")
+DAMAGED = translatable(
+    "The workbook is damaged, locked with a password, or not from Excel. Save it again as xlsx or CSV."
+)
+NO_SHEET = translatable("There is no sheet «{name}». Set sheet to a number from 1, or to one of: {names}.")
+UNCOMPUTED = translatable(
+    "Formulas saved with no result count as missing, in rows {rows}. Open the file and save it again."
+)
 
 
 def read_workbook(data: bytes, sheet: str | int | None, reading: Reading) -> Sheet:

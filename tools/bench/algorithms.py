@@ -13,9 +13,9 @@ from sklearn.datasets import load_digits, make_swiss_roll
 from sklearn.manifold import LocallyLinearEmbedding
 from threadpoolctl import threadpool_limits
 
-from course_lib.inputs import Floats
 from course_lib.lle import locally_linear_embedding
 from course_lib.regression import gradient_descent
+from course_lib.support.inputs import Floats
 from tools.bench.rows import Row, faster, side_by_side
 
 # Points, dimensions, k, and how many times faster than scikit-learn. No points means the digits.

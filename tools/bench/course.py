@@ -20,9 +20,9 @@ from playwright.sync_api import Browser
 
 from course_lib.exercises import check
 from course_lib.exercises.bank import EXERCISES
-from course_lib.lessons import lessons
-from course_lib.paths import COURSE
 from course_lib.projects import fit_line
+from course_lib.support.lessons import lessons
+from course_lib.support.paths import COURSE
 from course_lib.tables import read_table
 from tools.bench.rows import Row, faster, seconds, shown, side_by_side, under, within
 from tools.browser import Notebook, chromium, serving

@@ -30,8 +30,8 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
 from course_lib.launcher.solved import solved
-from course_lib.lessons import lessons
-from course_lib.paths import COURSE
+from course_lib.support.lessons import lessons
+from course_lib.support.paths import COURSE
 from tools.bench.rows import Row, shown
 
 STUDENTS, MOVES = 20, 30

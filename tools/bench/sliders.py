@@ -12,7 +12,7 @@ import numpy as np
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import Locator
 
-from course_lib.lessons import lessons
+from course_lib.support.lessons import lessons
 from tools.bench.rows import Row, faster, shown
 from tools.browser import KHUTWA, Notebook, chromium, serving
 from tools.editions import KERNEL

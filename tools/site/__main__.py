@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 from tools import editions
 from tools.site.building import build
 

@@ -14,7 +14,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import Browser, Request, Response, ViewportSize
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 from tools.browser import chromium
 
 PHONE: ViewportSize = {"width": 375, "height": 667}

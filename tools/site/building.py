@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from course_lib.language import languages, set_language
+from course_lib.support.language import languages, set_language
 from tools import editions
 from tools.build import write
 from tools.site import frames, pages

@@ -1,6 +1,6 @@
 """Sphinx's settings. The build gives `language` on the command line."""
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 
 extensions = ["myst_parser", "tools.site.extension"]
 myst_enable_extensions = ["dollarmath"]

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from course_lib.language import languages, set_language
+from course_lib.support.language import languages, set_language
 from tools.site import typesetting
 from tools.site.templates import edition, words
 

@@ -17,8 +17,8 @@ from PIL import Image
 from course_lib.explorers.explorer import Explorer, Values
 from course_lib.figures.cloud import turning_hint
 from course_lib.figures.scene import Bundle, Scene
-from course_lib.language import tr
-from course_lib.paths import COURSE
+from course_lib.support.language import tr
+from course_lib.support.paths import COURSE
 from tools.build import executed
 
 MOST_STOPS = 101  # A longer slider, such as one over 1,797 images, is sampled evenly.

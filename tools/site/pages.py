@@ -8,8 +8,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from PIL import Image
 
-from course_lib.cards import listing
-from course_lib.language import tr
+from course_lib.support.cards import listing
+from course_lib.support.language import tr
 from tools.editions import unwrapped
 from tools.site.frames import store
 from tools.site.templates import render

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from course_lib.cards import inline
-from course_lib.language import direction, get_language, speaking, tr
+from course_lib.support.cards import inline
+from course_lib.support.language import direction, get_language, speaking, tr
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).with_name("theme")), autoescape=True)
 

@@ -16,7 +16,7 @@ from course_lib.exercises.bank import (
     l11_real_data,
 )
 from course_lib.exercises.exercise import Exercise
-from course_lib.language import tr
+from course_lib.support.language import tr
 
 _PART_I = l00_start, l01_line, l02_cost, l03_descent, l04_learning_rate, l05_evaluation
 _PART_II = l06_dimensions, l07_manifolds, l08_weights, l09_embedding, l10_neighbors, l11_real_data

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.exercises.exercise import Random
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 
 def unit(m: int) -> float:

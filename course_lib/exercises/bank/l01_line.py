@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from course_lib.exercises.bank import draws
 from course_lib.exercises.comparing import same_numbers
 from course_lib.exercises.exercise import Exercise, Function, Mistake, Random, floats
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 
 def get_columns(table: pd.DataFrame) -> tuple[Floats, Floats]:

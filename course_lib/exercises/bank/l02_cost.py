@@ -4,7 +4,7 @@ import numpy as np
 
 from course_lib.exercises.bank import draws
 from course_lib.exercises.exercise import Exercise, Mistake, floats
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 # No parameter is zero and no two are equal, for either would hide a swap.
 LINES = [

@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.exercises.bank import draws
 from course_lib.exercises.bank.l02_cost import BROADCAST, LINES, SWAPPED, cost, errors
 from course_lib.exercises.exercise import Exercise, Function, Mistake, Random
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 
 def measure_slope(f: Callable[[float], float], a: float, nudge: float) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from course_lib.exercises.bank import draws
 from course_lib.exercises.exercise import Exercise, Mistake, Random, floats
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 
 def should_stop(slope_0: float, slope_1: float, tolerance: float) -> bool:

@@ -4,8 +4,8 @@ import numpy as np
 
 from course_lib.exercises.bank import draws
 from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
-from course_lib.inputs import Floats
 from course_lib.regression import least_squares
+from course_lib.support.inputs import Floats
 
 
 def residuals(x: Floats, y: Floats) -> Floats:

@@ -8,7 +8,7 @@ from course_lib.exercises.bank import draws
 from course_lib.exercises.comparing import is_numeric, same_numbers
 from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
 from course_lib.geometry import principal_axes
-from course_lib.inputs import Floats
+from course_lib.support.inputs import Floats
 
 
 def roll_up(t: Floats, height: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.exercises.bank import draws
 from course_lib.exercises.comparing import is_numeric, same_numbers
 from course_lib.exercises.exercise import SMALL, Exercise, Function, Mistake, Random, floats
-from course_lib.inputs import Floats, Indices
+from course_lib.support.inputs import Floats, Indices
 
 
 def find_neighbors(X: Floats, k: int) -> Indices:

@@ -10,7 +10,7 @@ from course_lib.exercises.bank import draws
 from course_lib.exercises.bank.l08_weights import POINTS, find_neighbors, find_weights
 from course_lib.exercises.comparing import is_numeric, same_numbers
 from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
-from course_lib.inputs import Floats, Indices
+from course_lib.support.inputs import Floats, Indices
 
 
 def build_M(W: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
-from course_lib.inputs import Floats, Indices
+from course_lib.support.inputs import Floats, Indices
 
 
 def mismatch(a: Floats, b: Floats) -> float:

@@ -5,8 +5,8 @@ import numpy as np
 from course_lib.exercises.bank import draws
 from course_lib.exercises.bank.l08_weights import POINTS, find_weights
 from course_lib.exercises.exercise import SMALL, Exercise, Mistake, Random, floats
-from course_lib.inputs import Floats
 from course_lib.regression import fit_features, r_squared
+from course_lib.support.inputs import Floats
 
 
 def flatten(images: Floats) -> Floats:

@@ -29,6 +29,14 @@ export class LiveCards {
     for (const type of ["text/html", "text/markdown"]) this.replaceSavedCards(type);
     panel.node.addEventListener("click", (event) => this.followLink(event), true);
     context.ready.then(() => this.announceNewer());
+    if (!HAS_SERVER) panel.sessionContext.connectionStatusChanged.connect((_, status) => this.loadAdvice(status));
+  }
+
+  // The course's own server starts each kernel with this extension. Under another, a lesson asks for it.
+  loadAdvice(status) {
+    if (status !== "connected" || !this.panel.hasClass("khutwa-lesson")) return;
+    const code = 'get_ipython().extension_manager.load_extension("course_lib.launcher.advice")';
+    this.panel.sessionContext.session.kernel.requestExecute({ code, silent: true, stop_on_error: false });
   }
 
   ask(route, query, body) {

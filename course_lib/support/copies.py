@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from course_lib.paths import WORKSPACE_MARK
+from course_lib.support.paths import WORKSPACE_MARK
 
 # How the name of a newer copy ends: _new, then _new_2 and so on. Release 1.0 wrote six digits of the edition.
 NEW = re.compile(r"_new(_\d+|_[0-9a-f]{6})?$")

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.errors import CourseError
-from course_lib.inputs import Floats, Indices, as_count, as_points
-from course_lib.language import tr
+from course_lib.support.inputs import Floats, Indices, as_count, as_points
+from course_lib.support.language import tr
 
 MOST_NEIGHBORS = 1_000
 MOST_LINKS = 20_000_000  # Points × neighbours.

@@ -8,7 +8,7 @@ from functools import cache
 import polib
 
 from course_lib.errors import CourseError
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 
 RIGHT_TO_LEFT = {"ar", "fa", "he", "ur"}
 
@@ -56,9 +56,18 @@ def tr(english: str, /, **values: object) -> str:
     return text.format_map({name: _isolated(str(value)) for name, value in values.items()}) if values else text
 
 
-def later(english: str) -> str:
+def translatable(english: str) -> str:
     """Mark a message for the catalog, to be passed to `tr` when it is shown."""
     return english
+
+
+def in_languages(chosen: str | None, message: str, **values: object) -> str:
+    """A message in the chosen language, or in all of them if none has been chosen yet."""
+    lines = []
+    for code in [chosen] if chosen else languages():
+        with speaking(code):
+            lines.append(tr(message, **values))
+    return "\n".join(lines)
 
 
 def readable(value: float, digits: int = 4) -> str:
@@ -66,7 +75,7 @@ def readable(value: float, digits: int = 4) -> str:
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
 
 
-def directed(text: str) -> str:
+def for_printing(text: str) -> str:
     """Text for `print`, whose output runs left to right: mark each line with this language's direction."""
     return text if direction() == "ltr" else "\n".join(f"\u2067{line}\u2069" for line in text.splitlines())
 

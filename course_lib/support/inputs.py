@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from course_lib.errors import CourseError
-from course_lib.language import tr
+from course_lib.support.language import tr
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

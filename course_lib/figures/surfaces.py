@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib.inputs import Floats
-from course_lib.language import later
+from course_lib.support.inputs import Floats
+from course_lib.support.language import translatable
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,12 @@ def hourglass(u: Floats, v: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 SURFACES = {
-    "sphere": Surface(later("Sphere"), sphere, ((0.08, 0.35),)),
-    "torus": Surface(later("Torus"), torus, ((0.08, 0.12),)),
-    "roll": Surface(later("Swiss roll"), roll, ((0.93, 0.4),)),
-    "cube": Surface(later("Cube"), cube, ((0.125, 0.5), (0.125, 0.25))),
-    "cone": Surface(later("Cone"), cone, ((0.0, 0.0),)),
-    "hourglass": Surface(later("Hourglass"), hourglass, ((0.0, 0.5),)),
+    "sphere": Surface(translatable("Sphere"), sphere, ((0.08, 0.35),)),
+    "torus": Surface(translatable("Torus"), torus, ((0.08, 0.12),)),
+    "roll": Surface(translatable("Swiss roll"), roll, ((0.93, 0.4),)),
+    "cube": Surface(translatable("Cube"), cube, ((0.125, 0.5), (0.125, 0.25))),
+    "cone": Surface(translatable("Cone"), cone, ((0.0, 0.0),)),
+    "hourglass": Surface(translatable("Hourglass"), hourglass, ((0.0, 0.5),)),
 }
 
 

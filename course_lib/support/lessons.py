@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from course_lib.paths import COURSE
+from course_lib.support.paths import COURSE
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ from html import escape
 from pathlib import PurePath
 from urllib.parse import quote
 
-from course_lib.language import direction, get_language
+from course_lib.support.language import direction, get_language
 
 RIGHT = 'style="text-align:right"'  # Jupyter strips "start" from a notebook that it does not trust.
+
+# Marks a widget's output, so that the labextension saves it without its live half.
+STILL = {"khutwa": {"still": True}}
 
 
 def card(kind: str, *parts: str) -> str:

@@ -1,0 +1,1 @@
+"""What the rest of the library stands on: input checks, language, paths, cards and the list of lessons."""
