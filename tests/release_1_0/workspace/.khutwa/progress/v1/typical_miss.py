@@ -1,0 +1,7 @@
+from __future__ import annotations
+
+import numpy as np
+
+def typical_miss(J):
+    return np.sqrt(2 * J).round(2)
+
