@@ -257,6 +257,7 @@ LABELS = "ax.plot(x, y, 'o')\nax.set_xlabel('{}')\nax.set_ylabel('{}')"
         ("typical_miss", "J", "return (2 * J) ** 1 / 2", "brackets", "(2 * J) ** 1 / 2"),
         ("measure_slope", "f, a, h", "return abs(f(a + h) - f(a - h)) / (2 * h)", "absolute", "lost their sign"),
         ("predict", "x, a, b", "return (a + b * x)[::-1]", "reversed", "reverse order"),
+        ("predict", "x, a, b", "print(X)\nreturn a - b * x", "operator", "a + b"),
         ("predict", "x, a, b", "return 2.5 + 3 * x", "unused", "`a`"),
         ("predict", "x, a, b", "return a - b * x[...]", "operator", "a + b"),
         ("original_units", "x, a, b", "s = b / x.std() * x\nreturn a - s * x.mean(), s", "shape", "x.std()` is enough"),

@@ -166,6 +166,12 @@ def test_a_full_disk_leaves_no_file(tmp_path, full_disk):
     assert not list((tmp_path / "results").iterdir())
 
 
+def test_no_room_for_the_workbooks_temporary_files_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    with pytest.raises(CourseError, match="Nothing was saved"):
+        save(table_with(["x"]), "line")
+
+
 def test_dates_colour_every_point_and_long_names_keep_their_ends():
     days = pd.Series(pd.date_range("2024-01-01", periods=60).strftime("%Y-%m-%d")).sample(frac=1, random_state=0)
     names = [f"Gross domestic product at current prices, in {year}" for year in (2020, 2021)]

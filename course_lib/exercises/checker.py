@@ -39,7 +39,9 @@ def check(name: str, function: Any) -> Result:
     solution = listing(exercise.solution_text())
     if verdict.outcome == "right":
         if not remember(name, function):
-            message += " " + tr("Your progress could not be saved, because this folder cannot be written to.")
+            message += " " + tr(
+                "Your progress could not be saved: this is not a course folder, or it cannot be written to."
+            )
         more = folded(tr("Compare with the course's solution"), solution)
     else:
         first, second = (paragraph(tr(hint)) for hint in exercise.hints)

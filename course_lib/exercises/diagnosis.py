@@ -1,6 +1,7 @@
 """Decide whether a student's function is right and, if it is not, say why. Say nothing rather than something false."""
 
 import inspect
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from course_lib.exercises.crashes import INSTRUCTIVE, explain_crash, own_line
 from course_lib.exercises.evidence import first_lines, inputs, shown
 from course_lib.exercises.examination import Examination, examine
 from course_lib.exercises.exercise import Exercise, Function, Mistake
-from course_lib.exercises.repair import repair
+from course_lib.exercises.repair import Repair, repair
 from course_lib.exercises.source import is_blank, outer_names, unused_parameters
 from course_lib.exercises.watch import TooSlow
 from course_lib.support.language import tr
@@ -138,7 +139,7 @@ def _nothing_returned(found: Examination) -> Verdict | None:
 def _undeclared(found: Examination) -> Verdict:
     """A failure that the exercise does not list: what is seen, and then where it comes from."""
     own, mended = found.attempts[found.failed[0]], repair(found)
-    cause = _lesson_data(found) or (mended and (mended.kind, mended.message)) or _unused(found)
+    cause = _lesson_data(found, mended) or (mended and (mended.kind, mended.message)) or _unused(found)
     if error := own.error:
         slip, message = explain_crash(found.exercise, found.function, error)
         seen = (
@@ -160,9 +161,11 @@ def _undeclared(found: Examination) -> Verdict:
     return Verdict("known mistake" if slip else "wrong", message, slip or None, "\n".join(evidence).strip())
 
 
-def _lesson_data(found: Examination) -> relations.Finding | None:
+def _lesson_data(found: Examination, mended: Repair | None) -> relations.Finding | None:
+    """Reading the lesson's data is not the fault if the function can be mended on a line that does not."""
     around = getattr(found.function, "__globals__", {})
-    if name := next((name for name in outer_names(found.function) if _is_data(around[name])), None):
+    names = [name for name in outer_names(found.function) if not mended or name in re.findall(r"\w+", mended.line)]
+    if name := next((name for name in names if _is_data(around[name])), None):
         message = tr(
             "Your function uses `{name}`, which holds the lesson's own data. It must work from its arguments alone.",
             name=name,

@@ -86,7 +86,8 @@ class TableChooser(widgets.VBox):
         control.observe(moved, "value")
 
     def _change(self, act: Any, news: str = "") -> None:
-        self._say("note", tr("Reading…"))
+        if self.chosen.reading.cells.size > 100_000 or self.file.value != self.chosen.choice.file:
+            self._say("note", tr("Reading…"))  # Only where there may be a wait, for it moves the sheet down.
         try:
             act()
             self._say("note", news)
@@ -115,7 +116,7 @@ class TableChooser(widgets.VBox):
         choice, reading = self.chosen.choice, self.chosen.reading
         _offer(self.file, [(name, name) for name in choices.files()], choice.file or None)
         menus: dict[str, list[tuple[str, Any]]] = {
-            "sheet": [(name, name) for name in reading.sheets],
+            "sheet": [(str(sheet), sheet) for sheet in reading.sheets or range(1, 31)],
             "header": [(tr("There is none"), 0), *((str(row), row) for row in range(1, 31))],
             "decimal": [("1.5", "."), ("1,5", ",")],
             "separator": [(tr("Tab"), "\t"), (tr("Spaces"), " "), *((mark, mark) for mark in ",;|،؛:")],
@@ -125,8 +126,9 @@ class TableChooser(widgets.VBox):
             value = choice.options.get(name, "auto")
             _offer(self.options[name], [(tr("Find it"), "auto"), *menu], 0 if value is None else value)
         self.options["keep_totals"].value = choice.options.get("keep_totals", False)
-        for name, is_for_workbooks in {"sheet": True, "separator": False, "encoding": False}.items():
-            self.options[name].layout.display = None if is_for_workbooks == bool(reading.sheets) else "none"
+        is_workbook, is_text = bool(reading.sheets), not (reading.sheets or reading.cells.empty)
+        for name, is_useless in {"sheet": is_text, "separator": is_workbook, "encoding": is_workbook}.items():
+            self.options[name].layout.display = "none" if is_useless else None
         for name, control in self.choices.items():
             offered, value = self.chosen.offered(name), choice.columns.get(name)
             if isinstance(control, widgets.SelectMultiple):

@@ -14,7 +14,7 @@ TREE_DIMENSIONS = 12  # Above this, a search tree visits most of the points anyw
 def nearest_rows(X: Floats, k: int, points: Floats) -> Indices:
     """For each point, the k rows of X that are nearest to it, nearest first."""
     if X.shape[1] <= TREE_DIMENSIONS:
-        tree = scipy.spatial.KDTree(X, balanced_tree=False)
+        tree = scipy.spatial.KDTree(X)
         return in_blocks(lambda rows: tree.query(points[rows], k)[1].reshape(-1, k), len(points), 32 * k)
     return _by_products(X, points, k, np.float32 if len(X) > 2 * k + 200 else np.float64)
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.projects.embedding import Embedding
+from course_lib.projects.files import folder, not_written
 from course_lib.projects.fitting import Fit
 from course_lib.support.language import direction, tr
 
@@ -62,17 +63,24 @@ def _book(sheets: dict[str, Iterable[Iterable]]) -> bytes:
     import xlsxwriter  # Slow to load, and not needed until something is saved.
 
     content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True}) as book:
-        formats = {kind: book.add_format({"num_format": pattern}) for kind, pattern in FORMATS.items()}
-        for title, rows in sheets.items():
-            sheet = book.add_worksheet(title)
-            if direction() == "rtl":
-                sheet.right_to_left()
-            for i, row in enumerate(rows):
-                for j, value in enumerate(row):
-                    _write(sheet, i, j, value, formats)
-            sheet.set_column(0, sheet.dim_colmax or 0, 18)
+    try:
+        with xlsxwriter.Workbook(content, {"constant_memory": True, "remove_timezone": True}) as book:
+            _fill(book, sheets)
+    except (OSError, xlsxwriter.exceptions.FileCreateError) as error:  # It works in temporary files.
+        raise not_written(folder("results"), error) from None
     return content.getvalue()
+
+
+def _fill(book: Any, sheets: dict[str, Iterable[Iterable]]) -> None:
+    formats = {kind: book.add_format({"num_format": pattern}) for kind, pattern in FORMATS.items()}
+    for title, rows in sheets.items():
+        sheet = book.add_worksheet(title)
+        if direction() == "rtl":
+            sheet.right_to_left()
+        for i, row in enumerate(rows):
+            for j, value in enumerate(row):
+                _write(sheet, i, j, value, formats)
+        sheet.set_column(0, sheet.dim_colmax or 0, 18)
 
 
 def _write(sheet: Any, i: int, j: int, value: Any, formats: dict[type, Any]) -> None:

@@ -1,5 +1,6 @@
 """The rest of what a user waits for: lessons, checks, tables, starting, building and testing."""
 
+import linecache
 import os
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ from playwright.sync_api import Browser
 
 from course_lib.exercises import check
 from course_lib.exercises.bank import EXERCISES
+from course_lib.exercises.exercise import Exercise, Function
 from course_lib.projects import fit_line
 from course_lib.support.lessons import lessons
 from course_lib.support.paths import COURSE
@@ -100,13 +102,24 @@ def lesson_rows() -> Iterator[Row]:
             )
 
 
+def _typed(exercise: Exercise, text: str) -> Function:
+    """A function as a notebook holds it, with its source at hand."""
+    cell, notebook = f"<{hash(text)}>", exercise.solution.__globals__ | {"__name__": "__main__"}
+    linecache.cache[cell] = len(text), None, text.splitlines(keepends=True), cell
+    exec(compile(text, cell, "exec"), notebook)
+    return notebook[exercise.id]
+
+
 def check_rows() -> Iterator[Row]:
+    """Each exercise's first check, of a right answer; a known mistake; and an answer that no edit can mend."""
     times: dict[str, float] = {}
     for name, exercise in EXERCISES.items():
-        for function in (exercise.solution, exercise.mistakes[-1].function, lambda *_: [1.5]):
+        text = exercise.solution_text() + "\n"
+        hopeless = text.replace("return ", "return 'x' in {}, 1, ")
+        for function in (_typed(exercise, text), exercise.mistakes[-1].function, _typed(exercise, hopeless)):
             times[name] = max(times.get(name, 0.0), seconds(partial(check, name, function)))
     yield under("A check, median exercise", median(times.values()), 0.1)
-    yield under(f"A check, slowest exercise (`{max(times, key=times.__getitem__)}`)", max(times.values()), 0.1)
+    yield under(f"A check, slowest exercise (`{max(times, key=times.__getitem__)}`)", max(times.values()), 0.3)
 
 
 def table_rows() -> Iterator[Row]:
