@@ -12,7 +12,7 @@ import ipywidgets as widgets
 from IPython.display import HTML, display
 
 from course_lib.support.cards import STILL, card
-from course_lib.support.language import direction, get_language, tr
+from course_lib.support.language import direction, for_printing, get_language, tr
 from course_lib.support.lessons import lessons
 from course_lib.support.paths import COURSE
 
@@ -54,7 +54,7 @@ def matching(query: str) -> list[Term]:
 
 class _SearchBox(widgets.Text):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
-        still = {"text/plain": tr("Run this cell to search.")}
+        still = {"text/plain": for_printing(tr("Run this cell to search."))}
         return super()._repr_mimebundle_(**kwargs) | still, STILL
 
 

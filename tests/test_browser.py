@@ -171,7 +171,7 @@ def test_an_uploaded_table_and_its_choices_outlive_the_server_and_the_language(b
         expect(notebook.cell("TableChooser()").locator(".khutwa-header")).to_contain_text("السنة")
         english = Notebook(browser, address, "en/12_your_data.ipynb")
         english.run_all()
-        said = re.compile(r"File: أسعار\.csv\. Predicting السعر from السنة.*Slope: 2\.25,", re.DOTALL)
+        said = re.compile(r"File: .أسعار\.csv.\. Predicting .السعر. from .+السنة.*Slope: 2\.25,", re.DOTALL)
         expect(english.cell("print(fit)")).to_contain_text(said)
         notebook.page.close()
         english.page.close()

@@ -255,6 +255,7 @@ LABELS = "ax.plot(x, y, 'o')\nax.set_xlabel('{}')\nax.set_ylabel('{}')"
         ("plot_data", "ax, x, y", LABELS.format("Years in paid work", "Salary"), None, "Right"),
         ("fast_cost", "x, y, a, b", "return sum((a + b*u - v)**2 for u, v in zip(x, y)) / len(x) / 2", "loop", "loop"),
         ("typical_miss", "J", "return (2 * J) ** 1 / 2", "brackets", "(2 * J) ** 1 / 2"),
+        ("typical_miss", "J", "return (2 * J) ** 0,5", "count", "comma"),
         ("measure_slope", "f, a, h", "return abs(f(a + h) - f(a - h)) / (2 * h)", "absolute", "lost their sign"),
         ("predict", "x, a, b", "return (a + b * x)[::-1]", "reversed", "reverse order"),
         ("predict", "x, a, b", "print(X)\nreturn a - b * x", "operator", "a + b"),
@@ -315,9 +316,15 @@ def test_an_arabic_keyboard_is_explained(code, meant, language):
     assert line == code
 
 
+def test_an_open_bracket_is_explained():
+    with pytest.raises(SyntaxError) as caught:
+        compile("def f(x):\n    return (x + 1\n\nf(2)\n", "cell", "exec")
+    assert explain_typo(caught.value) == ("A bracket that opens on this line is never closed.", "return (x + 1")
+
+
 def test_arabic_in_a_string_is_not_blamed_for_another_error():
     with pytest.raises(SyntaxError) as caught:
-        compile('print("أ، ب" 3', "cell", "exec")
+        compile('print("أ، ب" 3)', "cell", "exec")
     assert explain_typo(caught.value) is None
 
 

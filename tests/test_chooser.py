@@ -3,7 +3,9 @@
 import json
 import re
 
+import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
 
 from course_lib import CourseError, set_language
 from course_lib.explorers.own_data import TableChooser
@@ -78,7 +80,9 @@ def test_nothing_stands_in_for_what_has_gone_or_changed(chooser, tmp_path, damag
 
 def test_a_changed_file_is_used_on_request_with_its_columns_but_not_its_old_row_numbers(chooser, tmp_path):
     (tmp_path / "data/marks.csv").write_text(f"A new title\n{MARKS}", encoding="utf-8")
-    TableChooser().press("accept")
+    again = TableChooser()
+    again.press("accept")
+    assert "skip=[4]" in again.status.value
     assert (len(TableChooser().table), TableChooser().x) == (200, "hours")
 
 
@@ -149,6 +153,24 @@ def test_the_sheet_shows_its_ends_and_marked_rows_and_its_call_gives_the_same_ta
     exec(chooser.chosen.choice.call, notebook := {"read_table": read_table})
     assert chooser.chosen.choice.call in chooser.sheet.html.replace("&#x27;", "'")
     assert notebook["table"].equals(chooser.table)
+
+
+def test_columns_come_back_after_a_wrong_header(chooser):
+    before = state(chooser)
+    chooser.press("header", 3)
+    chooser.press("header", 2)
+    assert state(chooser) == before
+
+
+def test_a_gap_is_shown_and_located_and_does_not_reshuffle_the_held_out_rows(chooser):
+    upload(chooser, "gap.csv", MARKS.replace("s99,18,", "s99,,").replace("hours", "hours²"))
+    assert '<th scope="row">102</th>' in chooser.sheet.html
+    alone, both = (fit_line(chooser.table, x, "score") for x in ("hours²", ["hours2", "age"]))
+    assert "Their rows in the file: 102" in both.notes
+    test = (np.random.default_rng(0).permutation(200) < 50)[both.selection.used]
+    model = LinearRegression().fit(both.x[~test], both.y[~test])
+    assert both.held_out_r_squared == pytest.approx(model.score(both.x[test], both.y[test]), abs=1e-12)
+    assert alone.names == ("hours2", "score")
 
 
 def test_a_steering_row_is_named_by_its_number_in_the_file(chooser):

@@ -51,6 +51,9 @@ def test_choices_are_kept_with_no_cell_run_after_a_reload_a_restart_and_a_shutdo
         choose(quiz := notebook.cell('quiz("00")'), 2, 0)
         expect(quiz.get_by_role("status")).to_have_text("لم تجتز الاختبار بعد. في المحاولة الأولى أصبت في 2 من 3.")
 
+        notebook.wait_until_idle()
+        expect(notebook.rewrite("years + 1", "years + 1").locator(".khutwa-card")).to_contain_text("Run All Above")
+        quiz = notebook.cell('quiz("00")')
         notebook.menu("Kernel", "Shut Down Kernel")
         if route == "jupyter lab":  # There the kernel keeps the record.
             expect(quiz.get_by_role("alert")).to_contain_text("لا تستجيب")

@@ -17,7 +17,7 @@ from course_lib.exercises.exercise import Exercise, Function, Mistake
 from course_lib.exercises.repair import Repair, repair
 from course_lib.exercises.source import is_blank, outer_names, unused_parameters
 from course_lib.exercises.watch import TooSlow
-from course_lib.support.language import tr
+from course_lib.support.language import for_printing, tr
 
 Outcome = Literal["not attempted", "right", "known mistake", "wrong"]
 
@@ -139,26 +139,23 @@ def _nothing_returned(found: Examination) -> Verdict | None:
 def _undeclared(found: Examination) -> Verdict:
     """A failure that the exercise does not list: what is seen, and then where it comes from."""
     own, mended = found.attempts[found.failed[0]], repair(found)
-    cause = _lesson_data(found, mended) or (mended and (mended.kind, mended.message)) or _unused(found)
-    if error := own.error:
-        slip, message = explain_crash(found.exercise, found.function, error)
-        seen = (
-            slip,
-            tr("Your function stopped with an error.")
-            if cause and (mended or not slip) and slip not in INSTRUCTIVE
-            else message,
-        )
-        evidence = [own_line(found.function, error), f"{type(error).__name__}: {str(error)[:300]}", ""]
-        evidence.append(inputs(found.exercise, own.arguments))
+    kind, cause = _lesson_data(found, mended) or (mended and mended[:2]) or _unused(found) or (None, "")
+    if own.error:
+        slip, seen = explain_crash(found.exercise, found.function, own.error)
+        if cause and (mended or not slip) and slip not in INSTRUCTIVE:
+            seen = tr("Your function stopped with an error.")
+        line, error = own_line(found.function, own.error), f"{type(own.error).__name__}: {str(own.error)[:300]}"
+        evidence = [line, error, "", inputs(found.exercise, own.arguments)]
     else:
-        seen = (None if mended else relations.of_arguments(found)) or relations.of_results(found) or (None, "")
-        evidence = ["", _comparison(found)]
-    if mended and mended.line.split(":")[0] != evidence[0].split(":")[0]:
+        slip, seen = (not mended and relations.of_arguments(found)) or relations.of_results(found) or (None, "")
+        line, evidence = "", ["", _comparison(found)]
+    if mended and mended.line.partition(":")[0] != line.partition(":")[0]:
         evidence.insert(0, mended.line)
-    slip = cause[0] if cause and cause[0] == "lesson_data" else seen[0] or (cause and cause[0])
-    message = " ".join(filter(None, [seen[1], cause and cause[1]]))
-    message = message or tr("Not right yet. This is the smallest input on which it fails; try it by hand.")
-    return Verdict("known mistake" if slip else "wrong", message, slip or None, "\n".join(evidence).strip())
+    message = f"{seen} {cause}".strip() or tr(
+        "Not right yet. This is the smallest input on which it fails; try it by hand."
+    )
+    slip = kind if kind == "lesson_data" else slip or kind
+    return Verdict("known mistake" if slip else "wrong", message, slip, "\n".join(evidence).strip())
 
 
 def _lesson_data(found: Examination, mended: Repair | None) -> relations.Finding | None:
@@ -186,7 +183,12 @@ def _is_data(value: Any) -> bool:
 
 def _comparison(found: Examination) -> str:
     own, expected = found.attempts[found.failed[0]], found.expected[found.failed[0]]
-    results = [tr("Your function returned:"), shown(own.value), tr("Expected:"), shown(expected)]
+    results = [
+        for_printing(tr("Your function returned:")),
+        shown(own.value),
+        for_printing(tr("Expected:")),
+        shown(expected),
+    ]
     return "\n".join([inputs(found.exercise, own.arguments), "", *results])
 
 

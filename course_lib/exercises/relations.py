@@ -76,14 +76,17 @@ def of_results(found: Examination) -> Finding | None:
     if any(own.error for own in found.attempts):
         return None
     wanted, value = found.expected[found.failed[0]], found.attempts[found.failed[0]].value
+    if isinstance(value, tuple) and not isinstance(wanted, tuple | np.ndarray):
+        message = translatable(
+            "Your function returns several things, where one is wanted. A comma parts them: 0.5 takes a point."
+        )
+        return "count", tr(message)
     if not (columns := _columns(found)):
         if isinstance(wanted, tuple) and (count := len(parts_of(value) or [value])) != len(wanted):
             message = translatable(
                 "Values returned by your function: {got}. Values wanted, with commas between: {wanted}."
             )
             return "count", tr(message, got=count, wanted=len(wanted))
-        if isinstance(value, tuple) and not isinstance(wanted, tuple):
-            return "count", tr("Your function returns several things with commas between, where one is wanted.")
         return None
     rows = [len(own.arguments[0]) if np.ndim(own.arguments[0]) else 1 for own in found.attempts]
     wrong = [number for number, column in enumerate(columns) if not all(same_numbers(*pair) for pair in column)]

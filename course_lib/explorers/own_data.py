@@ -17,7 +17,7 @@ from course_lib.figures.results import table_neighbors_scene
 from course_lib.projects import Embedding, choices
 from course_lib.projects.chosen import ChosenTable
 from course_lib.support.cards import STILL, card, folded, listing, paragraph
-from course_lib.support.language import direction, tr
+from course_lib.support.language import direction, for_printing, tr
 
 ENCODINGS = ["utf-8", "cp1256", "cp1252", "utf-16", "utf-16-le", "iso-8859-6", "cp720"]
 
@@ -89,8 +89,8 @@ class TableChooser(widgets.VBox):
         if self.chosen.reading.cells.size > 100_000 or self.file.value != self.chosen.choice.file:
             self._say("note", tr("Reading…"))  # Only where there may be a wait, for it moves the sheet down.
         try:
-            act()
-            self._say("note", news)
+            said = act()
+            self._say("note", said or news)
         except CourseError as error:  # The choice holds in this kernel, but could not be stored.
             self._say("wrong", str(error))
         self._show()
@@ -151,7 +151,7 @@ class TableChooser(widgets.VBox):
                 f"<ul>{more}</ul>" if len(notes) < 6 else folded(tr("Notes"), f"<ul>{more}</ul>"),
             ]
         if not chosen.reading.cells.empty:
-            asked = [self.row.value, *chosen.choice.options.get("keep", [])]
+            asked = [self.row.value, *chosen.choice.options.get("keep", []), *chosen.rows_with_gaps()[:10]]
             parts += [sheet_html(chosen.reading, asked, live), listing(chosen.choice.call)]
         return card(kind, *parts)
 
@@ -160,7 +160,7 @@ class TableChooser(widgets.VBox):
 
     def _ipython_display_(self) -> None:
         """The controls, and under them a copy of the sheet that follows every choice and is saved with the notebook."""
-        controls = self._repr_mimebundle_() | {"text/plain": tr("Run this cell to choose a table.")}
+        controls = self._repr_mimebundle_() | {"text/plain": for_printing(tr("Run this cell to choose a table."))}
         display(controls, raw=True, metadata=STILL)
         self._still.display(self._saved_form(), raw=True)
         self._is_displayed = True

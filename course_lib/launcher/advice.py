@@ -20,7 +20,9 @@ MEANT |= dict.fromkeys("\u200e\u200f\u061c\u0640", "")  # Direction marks and th
 
 
 def explain_typo(error: BaseException | None) -> tuple[str, str] | None:
-    """What to tell the student, and their line, if this error comes from such a character."""
+    """What to tell the student, and their line, if this error comes from an open bracket or from such a character."""
+    if isinstance(error, SyntaxError) and error.text and "was never closed" in error.msg:
+        return tr("A bracket that opens on this line is never closed."), error.text.strip()
     if isinstance(error, SyntaxError) and error.text:
         line, start = error.text.strip(), (error.offset or 1) - 1
         suspects = error.text[start : start + 2] if "invalid" in error.msg else ""

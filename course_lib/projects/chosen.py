@@ -24,7 +24,7 @@ class ChosenTable:
         except CourseError as error:
             self.choice, self.reading = Choice(""), Reading(table=error)
             return
-        self._read(fill=not self.choice.columns)
+        self._start()
 
     def table(self) -> pd.DataFrame:
         if isinstance(self.reading.table, CourseError):
@@ -50,6 +50,13 @@ class ChosenTable:
         table = self.reading.table
         return list(table.columns) if role == "color" and isinstance(table, pd.DataFrame) else self.numbers
 
+    def rows_with_gaps(self) -> list[int]:
+        """The numbers of the rows that lack x or y."""
+        table, names = self.reading.table, [self.choice.columns.get(role) for role in ("x", "y")]
+        if not isinstance(table, pd.DataFrame) or not set(names) <= set(self.numbers):
+            return []
+        return [self.reading.rows[row] for row in table.index[table[names].isna().any(axis=1)]]
+
     @property
     def problem(self) -> str:
         try:
@@ -62,13 +69,19 @@ class ChosenTable:
     def open(self, file: str) -> None:
         """Choose a file, with whatever was chosen for it before."""
         self.choice = choices.recall(file)
-        self._read(fill=not self.choice.columns)
+        self._start()
         choices.store(self.choice)
 
-    def accept(self) -> None:
-        """Go on with a file that has changed. Its rows may have moved, so what was said about them is dropped."""
+    def accept(self) -> str:
+        """Go on with a file that has changed. Its rows may have moved, so this drops, and names, choices about rows."""
+        dropped = ", ".join(
+            f"{name}={self.choice.options[name]}" for name in BY_ROW_NUMBER if name in self.choice.options
+        )
         self.choice.sha256 = ""
         self._set_options(dict.fromkeys(BY_ROW_NUMBER, "auto"))
+        return dropped and tr(
+            "The rows may have moved, so these choices were undone. Make them again: {options}", options=dropped
+        )
 
     def set_option(self, name: str, value: Any) -> None:
         """The value "auto" restores the default, and a header of 0 means that there is none."""
@@ -91,8 +104,12 @@ class ChosenTable:
             self._set_options({action: sorted({*self.choice.options.get(action, []), row})})
 
     def set_column(self, role: str, value: Any) -> None:
-        self.choice.columns[role] = list(value) if isinstance(value, tuple) else value
+        self.choice.columns[role] = self._wanted[role] = list(value) if isinstance(value, tuple) else value
         choices.store(self.choice)
+
+    def _start(self) -> None:
+        self._wanted = dict(self.choice.columns)
+        self._read(fill=not self._wanted)
 
     def _set_options(self, changes: dict[str, Any]) -> None:
         options = self.choice.options | changes
@@ -118,10 +135,10 @@ class ChosenTable:
             self._fill_columns()
 
     def _fill_columns(self) -> None:
-        columns = self.choice.columns
-        for role in list(columns):
-            if not set(_listed(columns[role])) <= set(self.offered(role)):
-                del columns[role]
+        wanted = self._wanted.items()  # They come back with their columns, as when a wrong header is put right.
+        self.choice.columns = columns = {
+            role: names for role, names in wanted if set(_listed(names)) <= set(self.offered(role))
+        }
         columns.setdefault("x", next(name for name in self.numbers if name != columns.get("y")))
         columns.setdefault("y", next(name for name in self.numbers if name != columns["x"]))
         columns.setdefault("inputs", [name for name in self.numbers if name != columns["y"]][:2])
@@ -130,7 +147,8 @@ class ChosenTable:
 
     def _changed(self) -> CourseError:
         message = tr(
-            "The file {file} has changed since you chose it. Run the chooser's cell, and say there whether to use it.",
+            "The file {file} has changed since you chose it. To go on with it, "
+            "press the button in the chooser, and run its cell if the button is not there.",
             file=self.choice.file,
         )
         return CourseError(message)

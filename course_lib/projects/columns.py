@@ -1,6 +1,6 @@
 """Take columns of numbers out of a table, and account for every row that is left behind."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +8,9 @@ import pandas as pd
 
 from course_lib.errors import CourseError
 from course_lib.support.inputs import Floats
-from course_lib.support.language import tr
+from course_lib.support.language import listed, tr
 from course_lib.tables import Source
+from course_lib.tables.cells import typeable
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
     return list(table.select_dtypes("number").columns)
 
 
-def column(table: pd.DataFrame, name: str) -> pd.Series:
+def column(table: pd.DataFrame, name: Hashable) -> pd.Series:
+    """The column of this name, which may be copied from the file as it stands: m² for m2."""
+    name = typeable(name) if isinstance(name, str) and name not in table.columns else name
     if name not in table.columns:
         known = ", ".join(map(str, table.columns[:30]))
         raise CourseError(tr("The table has no column {name}. It has: {known}.", name=repr(name), known=known))
@@ -84,4 +87,8 @@ def complete_rows(table: pd.DataFrame, names: Sequence[str]) -> Selection:
     ]
     if complete.sum() < 3:
         raise CourseError(" ".join([tr("At least three complete rows are needed."), *notes]))
-    return Selection(table.copy(), complete, values[complete], notes)
+    selection = Selection(table.copy(), complete, values[complete], notes)
+    if selection.source and not complete.all() and all(map(selection.is_as_read, names)):
+        numbers = [selection.source.rows[label] for label in table.index[~complete][:11]]
+        notes.append(tr("Their rows in the file: {rows}", rows=listed([*numbers[:10], *["…"] * len(numbers[10:])])))
+    return selection

@@ -11,10 +11,10 @@ from course_lib.errors import CourseError
 from course_lib.fast.search import distinct_rows
 from course_lib.lle import locally_linear_embedding, place
 from course_lib.neighbors import fewest_neighbors
-from course_lib.projects.columns import Selection, complete_rows, numeric_columns
+from course_lib.projects.columns import Selection, column, complete_rows, numeric_columns
 from course_lib.regression import standardize
 from course_lib.support.inputs import Floats
-from course_lib.support.language import for_printing, tr
+from course_lib.support.language import for_printing, listed, tr
 
 USUAL_NEIGHBORS = 12
 # A table need not lie near any thin manifold, and then LLE's time grows with the cube of its rows.
@@ -39,20 +39,21 @@ class Embedding:
     @property
     def source(self) -> str:
         """The file and the columns."""
-        columns = tr("Columns embedded: {names}.", names=", ".join(map(str, self.columns)))
-        return f"{self.selection.file} {columns}".strip()
+        columns = tr("Columns embedded: {names}.", names=listed(self.columns))
+        return for_printing(f"{self.selection.file} {columns}".strip())
 
     @property
     def added_columns(self) -> dict[str, Floats]:
         return {tr("First new coordinate"): self.Y[:, 0], tr("Second new coordinate"): self.Y[:, 1]}
 
     def __str__(self) -> str:
-        return for_printing("\n".join([self.source, *self.notes]))
+        return self.source + "\n" + for_printing("\n".join(self.notes))
 
 
 def embed_table(table: pd.DataFrame, columns: Sequence[str] | None = None, k: int | None = None) -> Embedding:
     """Two new coordinates for each row, from these columns (default: every column of numbers)."""
     names = numeric_columns(table) if columns is None else [columns] if isinstance(columns, str) else list(columns)
+    names = [column(table, name).name for name in names]
     if len(names) < 2:
         raise CourseError(tr("Choose at least two columns of numbers to embed."))
     selection = complete_rows(table, names)

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.projects.columns import Selection, complete_rows
+from course_lib.projects.columns import Selection, column, complete_rows
 from course_lib.projects.influence import steering_rows
 from course_lib.regression import fit_features, gradient_descent, original_units, r_squared, standardize
 from course_lib.support.inputs import Floats
-from course_lib.support.language import for_printing, readable, tr
+from course_lib.support.language import for_printing, listed, readable, tr
 
 FEWEST_FOR_A_TEST = 12
 
@@ -42,8 +42,8 @@ class Fit:
     @property
     def source(self) -> str:
         """The file and the columns."""
-        columns = tr("Predicting {y} from {x}.", y=self.names[1], x=", ".join(map(str, self.inputs)))
-        return f"{self.selection.file} {columns}".strip()
+        columns = tr("Predicting {y} from {x}.", y=self.names[1], x=listed(self.inputs))
+        return for_printing(f"{self.selection.file} {columns}".strip())
 
     @property
     def residuals(self) -> Floats:
@@ -62,7 +62,7 @@ class Fit:
             if self.held_out_r_squared is None
             else tr("R² on a held-out quarter of the rows: {score}", score=f"{self.held_out_r_squared:.3f}"),
         ]
-        return for_printing("\n".join([self.source, *self.notes, *lines]))
+        return self.source + "\n" + for_printing("\n".join([*self.notes, *lines]))
 
     def _parameters(self) -> Iterator[str]:
         intercept, y = readable(self.theta_0, 7), self.names[1]
@@ -79,7 +79,7 @@ class Fit:
 def fit_line(table: pd.DataFrame, x: str | Sequence[str], y: str) -> Fit:
     """Predict the column named `y` from the column named `x`, or from a list of columns."""
     several = pd.api.types.is_list_like(x)
-    inputs: list[Any] = list(x) if several else [x]
+    *inputs, y = (column(table, name).name for name in [*(x if several else [x]), y])
     if not inputs or y in inputs:
         raise CourseError(
             tr("Choose at least one input, and another column as the target: a column fits itself exactly.")
@@ -100,10 +100,10 @@ def fit_line(table: pd.DataFrame, x: str | Sequence[str], y: str) -> Fit:
     theta_0, slopes = _learn(X, targets)
     predictions = theta_0 + X @ slopes
     notes = [*selection.notes, *_steering_notes(selection, [*inputs, y], targets - predictions, slopes)]
-    scores = r_squared(targets, predictions), _held_out(X, targets)
+    scores = r_squared(targets, predictions), _held_out(X, targets, selection.used)
     if several:
         return Fit((tuple(inputs), y), theta_0, slopes, *scores, notes, X, targets, selection)
-    return Fit((x, y), theta_0, float(slopes[0]), *scores, notes, X[:, 0], targets, selection)
+    return Fit((inputs[0], y), theta_0, float(slopes[0]), *scores, notes, X[:, 0], targets, selection)
 
 
 def _learn(X: Floats, y: Floats) -> tuple[float, Floats]:
@@ -120,9 +120,15 @@ def _has_one_answer(X: Floats) -> bool:
     return bool(np.linalg.matrix_rank(standardize(X), tol=1e-7 * len(X) ** 0.5) == X.shape[1])
 
 
-def _held_out(X: Floats, y: Floats) -> float | None:
-    test = np.random.default_rng(0).permutation(len(X)) < len(X) // 4
-    if len(X) < FEWEST_FOR_A_TEST or not _has_one_answer(X[~test]) or np.ptp(y[test]) == 0:
+def _held_out(X: Floats, y: Floats, used: np.ndarray) -> float | None:
+    """The quarter is drawn from the whole table, so fits on columns with different gaps are tested alike."""
+    test = (np.random.default_rng(0).permutation(len(used)) < len(used) // 4)[used]
+    if (
+        len(X) < FEWEST_FOR_A_TEST
+        or min(test.sum(), (~test).sum()) < 2
+        or not _has_one_answer(X[~test])
+        or np.ptp(y[test]) == 0
+    ):
         return None
     theta_0, slopes = _learn(X[~test], y[~test])
     return r_squared(y[test], theta_0 + X[test] @ slopes)

@@ -32,7 +32,9 @@ def save(result: Any, name: str) -> Path:
     earlier[name] = path = write_new(place, chain(twin, free), content)
     print(for_printing(tr("Saved as {file}", file=f"results/{path.name}")))
     if suffix == ".xlsx":
-        print(for_printing(tr("To open it in a spreadsheet program, right-click it in the file list and download it.")))
+        print(
+            for_printing(tr("To open it in Excel, go up to results in the file list, right-click it, and download it."))
+        )
     return path
 
 

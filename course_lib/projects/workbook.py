@@ -30,7 +30,9 @@ def of_result(result: Fit | Embedding) -> bytes:
         beside = np.full(len(selection.table), np.nan)
         beside[selection.used] = values
         columns.append((name, beside.tolist()))
-    summary = [[re.sub("[\u2066-\u2069]", "", line)] for line in str(result).splitlines()]
+    lines = [*str(result).splitlines(), "", *selection.table.attrs.get("notes", [])]
+    # Excel does not know the marks that fence a number off. An older one keeps a minus sign in its place.
+    summary = [[re.sub("[\u2066-\u2069]", "", line.replace("\u2068-", "\u200e-"))] for line in lines]
     return _book({tr("Rows"): _rows(columns), tr("Summary"): summary})
 
 

@@ -1,7 +1,7 @@
 """The language of messages, labels and controls. English is the source; the rest are catalogs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -70,6 +70,10 @@ def in_languages(chosen: str | None, message: str, **values: object) -> str:
     return "\n".join(lines)
 
 
+def listed(names: Iterable[object]) -> str:
+    return ("، " if direction() == "rtl" else ", ").join(_isolated(str(name)) for name in names)
+
+
 def readable(value: float, digits: int = 4) -> str:
     """A number for a sentence, with at least this many significant digits."""
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
@@ -81,10 +85,9 @@ def for_printing(text: str) -> str:
 
 
 def _isolated(value: str) -> str:
-    """Fence a value off from right-to-left text, which would turn -0.5 into 0.5-."""
-    if direction() == "ltr" or re.fullmatch(r"[\w.,%]+", value):
-        return value
-    return f"\u2068{value}\u2069"
+    """Fence a value off from text that runs the other way: Arabic would turn -0.5 into 0.5-, or pull in a count."""
+    is_foreign = re.search("[\u0590-\u08ff]", value) if direction() == "ltr" else not re.fullmatch(r"[\w.,%]+", value)
+    return f"\u2068{value}\u2069" if is_foreign else value
 
 
 @cache

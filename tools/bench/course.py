@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.request import urlopen
 
 import numpy as np
@@ -104,7 +105,8 @@ def lesson_rows() -> Iterator[Row]:
 
 def _typed(exercise: Exercise, text: str) -> Function:
     """A function as a notebook holds it, with its source at hand."""
-    cell, notebook = f"<{hash(text)}>", exercise.solution.__globals__ | {"__name__": "__main__"}
+    cell = f"<{hash(text)}>"
+    notebook: dict[str, Any] = exercise.solution.__globals__ | {"__name__": "__main__"}
     linecache.cache[cell] = len(text), None, text.splitlines(keepends=True), cell
     exec(compile(text, cell, "exec"), notebook)
     return notebook[exercise.id]
