@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from nbclient import NotebookClient
 from sklearn.datasets import load_digits
+from sklearn.neighbors import KNeighborsRegressor
 
 from course_lib import explorers
 from course_lib.datasets import data_file, salaries, swiss_roll, turning_letter, weather
@@ -14,6 +15,7 @@ from course_lib.exercises.bank import EXERCISES
 from course_lib.geometry import pca, recovered
 from course_lib.launcher.solved import solved
 from course_lib.progress.records import stored
+from course_lib.lle import locally_linear_embedding
 from course_lib.support.lessons import lessons
 from course_lib.support.paths import COURSE
 from course_lib.tables.limits import MAX_FILE_MB
@@ -65,7 +67,6 @@ def test_the_solved_course_passes_and_runs_on_the_students_own_functions(tmp_pat
 def worked_out():
     """Figures that the prose quotes and no cell prints, by lesson."""
     x, y = salaries()
-    slope, intercept = np.polyfit(x, y, 1)
     roll, sheet = swiss_roll()
     countries = pd.read_csv(data_file("arab_life_expectancy.csv"))["country"]
 
@@ -78,7 +79,7 @@ def worked_out():
     return {
         "02": [y.mean()],
         "04": [x.std()],
-        "05": [np.std(y - intercept - slope * x), len(x), x.min(), x.max(), countries.nunique()],
+        "05": [len(x), x.min(), x.max(), countries.nunique()],
         "06": [
             *said(explorers.distance_explorer(), dimensions=1000),
             max(range(0, 180, 5), key=lambda angle: said(projection, angle=angle)),
@@ -112,6 +113,24 @@ def test_every_result_quoted_in_prose_is_computed():
             if not is_small_count and not any(is_rounded_from(quoted, value) for value in known):
                 unsupported.append(f"{lesson.number}: {quoted}")
     assert not unsupported, ", ".join(unsupported)
+
+
+def test_claims_that_no_cell_prints_hold():
+    digits, (days, _) = load_digits(), weather()
+    test = np.arange(len(digits.data)) % 4 == 0
+    table = next(printed(cell) for cell in built(LESSONS[11]).cells if cell.source.startswith("for digit in"))
+    linear = np.reshape(numbers(table), (10, 3))[:, 1:]
+    assert np.flatnonzero(linear[:, 1] < linear[:, 0]).tolist() == [3, 8, 9]
+    for digit, scores in enumerate(linear):
+        y = digits.target == digit
+        assert KNeighborsRegressor().fit(digits.data[~test], y[~test]).score(digits.data[test], y[test]) > max(scores)
+
+    def turns(X, k):
+        """How often the year goes round the middle of its embedding."""
+        angles = np.unwrap(np.arctan2(*locally_linear_embedding(X, k).T))
+        return round(abs(angles[-1] - angles[0]) / (2 * np.pi))
+
+    assert (turns(days, 6), turns(days[:, :24], 6), turns(days, 12)) == (1, 1, 0)
 
 
 def test_the_syllabus_places_every_step_in_a_real_section():
