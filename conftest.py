@@ -13,6 +13,7 @@ from course_lib import set_language
 @pytest.fixture(autouse=True)
 def _own_workspace_and_english(tmp_path, monkeypatch):
     monkeypatch.setenv("KHUTWA_WORKSPACE", str(tmp_path))
+    monkeypatch.setattr("course_lib.exercises.answers._passed", {})  # As in a new kernel.
     set_language("en")
 
 

@@ -248,7 +248,8 @@ def test_a_wheel_carries_the_whole_course(tmp_path):
     run("-m", "zipfile", "-e", next(tmp_path.glob("*.whl")), tmp_path / "site")
     trial = """
 from pathlib import Path
-from course_lib import paths, set_language
+from course_lib import set_language
+from course_lib.support import paths
 from course_lib.datasets import salaries, weather
 from course_lib.explorers import learning_rate_explorer
 from course_lib.launcher import slides, workspace

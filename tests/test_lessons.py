@@ -14,8 +14,8 @@ from course_lib.datasets import data_file, salaries, swiss_roll, turning_letter,
 from course_lib.exercises.bank import EXERCISES
 from course_lib.geometry import pca, recovered
 from course_lib.launcher.solved import solved
-from course_lib.progress.records import stored
 from course_lib.lle import locally_linear_embedding
+from course_lib.progress.records import stored
 from course_lib.support.lessons import lessons
 from course_lib.support.paths import COURSE
 from course_lib.tables.limits import MAX_FILE_MB

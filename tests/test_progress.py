@@ -21,11 +21,6 @@ def mine(values):
     return total(values) / len(values)
 
 
-@pytest.fixture(autouse=True)
-def _new_kernel(monkeypatch):
-    monkeypatch.setattr(answers, "_passed", {})
-
-
 def test_a_pass_shows_in_both_languages_and_a_later_slip_does_not_undo_it():
     assert "☑" not in course_map().html
     check("average", mine)
