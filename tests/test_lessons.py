@@ -87,7 +87,7 @@ def worked_out():
         "07": [2 * np.pi],
         "09": [len(roll), *recovered(pca(roll), sheet)],
         "10": [16 * len(roll), *said(explorers.neighbor_explorer(), k=16)],
-        "11": [turning_letter()[0][0].size, weather()[0].shape[1], len(load_digits().data)],
+        "11": [turning_letter()[0][0].size, weather()[0].shape[1], weather()[0].shape[1] / 3, len(load_digits().data)],
         "12": [MAX_FILE_MB],
     }
 
