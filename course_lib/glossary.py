@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from html import escape
@@ -27,6 +28,7 @@ class Term:
     meaning: dict[str, str]  # By language.
     variants: tuple[str, ...] = ()  # What other Arabic texts call it.
     avoid: tuple[str, ...] = ()  # Variants that the course's own text must not use.
+    mistaken: tuple[str, ...] = ()  # Words that some texts use for it, and that mean something else.
 
 
 @cache
@@ -46,7 +48,9 @@ def matching(query: str) -> list[Term]:
     words = [re.sub("^ال(?=..)", "", word).replace("iz", "is") for word in without_marks(query).split()]
 
     def matches(term: Term) -> bool:
-        names = without_marks(" ".join([term.en, term.ar, *term.variants, *term.avoid])).replace("iz", "is")
+        names = without_marks(" ".join([term.en, term.ar, *term.variants, *term.avoid, *term.mistaken])).replace(
+            "iz", "is"
+        )
         return all(word in names for word in words)
 
     return list(filter(matches, terms()))
@@ -66,6 +70,14 @@ def glossary() -> None:
     box.observe(lambda change: table.update(_table(matching(change.new))), "value")
 
 
+def _other_names(term: Term) -> str:
+    def arabic(names: Iterable[str]) -> str:
+        return f'<span lang="ar" dir="rtl">{escape("، ".join(names))}</span>'
+
+    right = arabic(name for name in (*term.variants, *term.avoid) if name not in term.mistaken)
+    return f"{right}<div>✗ {escape(tr('Not the same as:'))} {arabic(term.mistaken)}</div>" if term.mistaken else right
+
+
 def _table(found: list[Term]) -> HTML:
     if not found:
         return HTML(card("map", tr("No term matches. Try a shorter word.")))
@@ -76,7 +88,7 @@ def _table(found: list[Term]) -> HTML:
         f'<td><span lang="en" dir="ltr">{escape(term.en)}</span></td>'
         f'<td><strong lang="ar" dir="rtl">{escape(term.ar)}</strong></td>'
         f"<td>{escape(term.meaning.get(language, term.meaning['en']))}</td>"
-        f'<td><span lang="ar" dir="rtl">{escape("، ".join([*term.variants, *term.avoid]))}</span></td>'
+        f"<td>{_other_names(term)}</td>"
         f'<td><a href="{names[term.lesson]}.ipynb">{term.lesson}</a></td>'
         for term in found
     ]

@@ -7,6 +7,7 @@ import nbformat
 import polib
 import pytest
 
+from course_lib import glossary
 from course_lib.glossary import matching, terms, without_marks
 from course_lib.support.language import languages
 from course_lib.support.lessons import lessons
@@ -145,3 +146,9 @@ def test_every_term_links_to_a_lesson():
 def test_the_glossary_finds_a_term_however_it_is_typed(query):
     assert "learning rate" in [term.en for term in matching(query)]
     assert len(matching(query)) < 4
+
+
+def test_a_wrong_synonym_is_found_but_not_taught():
+    (term,) = matching("الارتباط الخطي")
+    right, wrong = glossary._other_names(term).split("✗")
+    assert (term.en, "الارتباط" in right, "الارتباط" in wrong) == ("linear regression", False, True)

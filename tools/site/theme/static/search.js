@@ -3,7 +3,7 @@ const SAME_LETTER = { ی: "ي", ى: "ي", ک: "ك", ة: "ه", ٱ: "ا", ـ: "" }
 const ARTICLE = /^(ال(?=..)|([وفبك]ال|[وف]?لل)(?=...))/; // Alone, or behind a particle: التدرج، بالتدرج، للتدرج.
 const WORD = /([\p{L}\p{M}\p{N}_]+)/u;
 
-// The browser's side of `plain` in course_lib/glossary.py. A test holds the two together.
+// The browser's side of `without_marks` in course_lib/glossary.py. A test holds the two together.
 function plain(text) {
   const letters = text.normalize("NFKD").replace(/[\p{Mn}\p{Cf}]/gu, "");
   return letters.replace(/./g, (letter) => SAME_LETTER[letter] ?? letter).toLowerCase();
