@@ -22,9 +22,8 @@ class Stored(str):
 
 @dataclass
 class Sheet:
-    cells: pd.DataFrame
-    unmerged: pd.DataFrame  # The same, with a cell that is merged down repeated in each of its rows.
-    originals: pd.DataFrame  # The same again, with a workbook's numbers and dates as they are stored.
+    cells: pd.DataFrame  # A cell that is merged down is repeated in each of its rows.
+    originals: pd.DataFrame  # The same, with a workbook's numbers and dates as they are stored.
     widths: pd.Series  # How many cells each row had before the short ones were padded.
     separator: str | None = None  # None for a workbook.
     merged_across: set[tuple[int, int]] = field(default_factory=set)  # Where such cells begin.

@@ -10,19 +10,21 @@ import pandas as pd
 from course_lib.errors import CourseError
 from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Stored
-from course_lib.tables.numerals import Form, form_of, is_missing, is_number, plain, values_of
+from course_lib.tables.numerals import Form, form_of, is_missing, is_number, plain, rough_size, values_of
 from course_lib.tables.report import Reading, listed, quoted
 
 FIRST_ZERO = re.compile(rb"0(?<![\d.,]0)")  # Kept in a shape: 0,125 cannot be 125, and 0501 is a code.
 SHAPE = bytes.maketrans(b"0123456789\1", b"99999999990")
 CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
 AGE_BAND = re.compile(r"\d{1,3} ?[-+]")
+FLAG = re.compile(r"(?<=\d) [a-z]{1,2}$")
 MONTH = re.compile(r"(0[1-9]|1[0-2])\.(14|19|20)\d\d")
 
 MANY_WORDS = translatable("Column «{name}» is kept as text. Numbers: {numbers}. Other cells: {words}. Rows: {cells}.")
 MIXED = translatable("Column «{name}» is kept as text, because it mixes units: {examples}.")
 LABELS = translatable("Column «{name}» is kept as text, because it holds codes, months or bands: {examples}.")
 STYLES = translatable("Numbers in column «{name}» are read like this: {examples}.")
+FLAGS = translatable("Letters after numbers in column «{name}» are read as footnote marks. Rows: {cells}.")
 UNREAD = translatable("Cells of column «{name}» that are not numbers and count as missing: {count}. Rows: {cells}.")
 TWO_WAYS = translatable(
     "In column «{name}», row {row}, «{cell}» can be read in two ways, and the file does not show which. "
@@ -52,6 +54,7 @@ def read_columns(cells: pd.DataFrame, decimal: str | None, separator: str | None
     sample = cells.iloc[:: len(cells) // 200 + 1]  # A quick look spares sorting a long column of names.
     wordy = {name for name in cells if not any(map(is_number, sample[name])) and sample[name].nunique() > 20}
     columns = (_sort_cells(cells[name], separator is None) for name in cells if name not in wordy)
+    columns = (_without_flags(column, separator is None, reading) for column in columns)
     numeric = {column.cells.name: column for column in columns if _is_numeric(column, reading)}
     file_marks = {mark for column in numeric.values() for mark in column.proven_marks()}
     table: dict = {name: cells[name].tolist() for name in cells if name not in numeric}
@@ -79,6 +82,19 @@ def _sort_cells(cells: pd.Series, from_workbook: bool) -> Column:
     return column
 
 
+def _without_flags(column: Column, from_workbook: bool, reading: Reading) -> Column:
+    """97 b is 97 with a footnote mark if bare numbers of that size stand beside it. A unit would change the size."""
+    flagged = column.words.copy()
+    flagged[flagged] = [bool(FLAG.search(text)) and is_number(FLAG.sub("", text)) for text in column.texts[flagged]]
+    if flagged.any():
+        sizes = column.cells.map(rough_size)
+        bare = sizes[~column.words & ~column.missing]
+        if bare.min() / 2 <= sizes[flagged].median() <= bare.max() * 2:
+            reading.notes.append(tr(FLAGS, name=column.cells.name, cells=column.quote(flagged)))
+            return _sort_cells(column.cells.mask(flagged, column.cells.replace(FLAG, "")), from_workbook)
+    return column
+
+
 def _is_numeric(column: Column, reading: Reading) -> bool:
     """Whether it holds quantities in one unit, and at most a few words."""
     name, words, numbers = column.cells.name, column.words.sum(), sum(len(places) for _, places in column.numbers)
@@ -101,7 +117,7 @@ def _holds_labels(column: Column, numbers: int) -> bool:
     shapes = [(column.texts[places[0]], len(places)) for _, places in column.numbers]
     codes, bands = (sum(count for text, count in shapes if kind.fullmatch(text)) for kind in (CODE, AGE_BAND))
     postcodes = codes > 0 and all(text.isdecimal() and len(text) == len(shapes[0][0]) for text, _ in shapes)
-    months = all(MONTH.fullmatch(text) for _, places in column.numbers for text in column.texts[places])
+    months = all(MONTH.fullmatch(text) for _, places in column.numbers for text in map(column.texts.item, places))
     return postcodes or months or codes > numbers / 2 or bands >= max(2, numbers * 0.75)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from course_lib.errors import CourseError
 from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import typeable
-from course_lib.tables.numerals import is_missing, is_number, plain
+from course_lib.tables.numerals import is_missing, is_number, plain, rough_size
 
 WHOLE = re.compile(r"\(?(\d{1,4})\)? ?(م|هـ?)?\**")
 UNCLEAR = translatable(
@@ -113,7 +113,7 @@ def _numbers_are_names(top: Top, row: int, names: list[int]) -> bool:
         if run and labels.any() and not named:
             raise CourseError(tr(UNCLEAR, row=row))
         return False
-    values = rough_values(below.loc[:, held]).to_numpy()
+    values = below.loc[:, held].map(rough_size).to_numpy(float)
     if (named or not run) and (abs(values - numbers) <= 100).sum() > np.isfinite(values).sum() / 2:
         return False  # Like the numbers below it.
     unlabelled = labels.any() and not above.empty and cells[labels].isin(["", *above.iloc[-1]]).all()
@@ -124,11 +124,6 @@ def _numbers_are_names(top: Top, row: int, names: list[int]) -> bool:
     if not (named or run or close or over_names):
         raise CourseError(tr(UNCLEAR, row=row))
     return not named
-
-
-def rough_values(cells: pd.DataFrame) -> pd.DataFrame:
-    """The whole part of each cell's first number, which is enough to compare sizes."""
-    return cells.map(lambda cell: float(re.findall(r"\d+|$", re.sub("[,٬]", "", cell))[0] or "nan")).astype(float)
 
 
 def _continues_header(top: Top, row: int) -> bool:

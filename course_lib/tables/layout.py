@@ -1,6 +1,7 @@
 """Cutting the table out of a sheet, and saying what was left around it."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,8 @@ import pandas as pd
 from course_lib.errors import CourseError
 from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import Sheet, typeable
-from course_lib.tables.headers import Top, find_header, joined, rough_values
-from course_lib.tables.numerals import is_missing, is_number, plain
+from course_lib.tables.headers import Top, find_header, joined
+from course_lib.tables.numerals import is_missing, is_number, plain, rough_size
 from course_lib.tables.report import Reading, listed, quoted
 from course_lib.tables.totals import TOTAL_ROW, closing_totals
 
@@ -31,8 +32,8 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
     """The table's cells. A row keeps its number, and a column is known by its number and its name."""
     if sheet.problem:
         raise CourseError(sheet.problem)
-    present = sheet.unmerged.astype(bool)
-    cells = sheet.unmerged.loc[present.any(axis=1), present.any()]
+    present = sheet.cells.astype(bool)
+    cells = sheet.cells.loc[present.any(axis=1), present.any()]
     after_gap = cells.index[1:][np.diff(cells.index) > 1]
     if empty := len(present) - len(cells):
         reading.notes.append(tr("Empty rows left out: {count}.", count=empty))
@@ -52,11 +53,13 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
     body = reading.without(body, _repeats(body, above), tr("a repeat of the header or a title"))
     body = _without_side_blocks(body, names, reading)
     top = Top(body)
-    body = reading.without(body, _footnotes(body, top.numeric, sheet.widths, after_gap), tr("a note below the table"))
+    body = reading.without(body, _footnotes(body, top, sheet.widths, after_gap), tr("a note below the table"))
     if body.empty:
         raise CourseError(tr("There are no rows of data below the header. If there is no header, set header=None."))
     # A separator too many, as in an unquoted 1,234, would shift numbers into the wrong columns.
     width = sheet.widths[rows].max() if rows else sheet.widths[body.index].mode().min()
+    if rows and sheet.separator in (" ", "\t") and _has_row_names(body, width, sheet.separator):
+        names, width = names.shift(fill_value=""), width + 1
     if (too_long := body.loc[:, body.columns > width].astype(bool).any(axis=1)).any():
         raise CourseError(tr(TOO_LONG, row=too_long.idxmax()))
     reading.mark(body, body.index[sheet.widths[body.index] < min(width, body.columns.max())], tr("too few cells"))
@@ -94,7 +97,7 @@ def _next_table(body: pd.DataFrame, header: pd.DataFrame, after_gap: pd.Index) -
                 break
             if len(words) > 1 and holds.any() and len(_words(row[holds])) == holds.sum():
                 differs = (holds & ~numeric).any() or (row.astype(bool) != before.astype(bool).any(axis=0)).any()
-                old, new = (rough_values(pd.DataFrame(part)).median().clip(1) for part in (before, after))
+                old, new = (pd.DataFrame(part).map(rough_size).median().clip(1) for part in (before, after))
                 if differs or place > gap or holds.sum() > 2 or (gap > 3 and (abs(np.log10(old / new)) > 1).any()):
                     return body.index[gap]
     return None
@@ -123,17 +126,26 @@ def _without_side_blocks(body: pd.DataFrame, names: pd.Series, reading: Reading)
     return reading.without(body, beside, tr("beside the table")).loc[:, kept]
 
 
-def _footnotes(body: pd.DataFrame, numeric: pd.Series, widths: pd.Series, after_gap: pd.Index) -> pd.Index:
+def _footnotes(body: pd.DataFrame, top: Top, widths: pd.Series, after_gap: pd.Index) -> pd.Index:
     """Words below the last numbers, from the first row that cannot be a record with gaps."""
     tail = body.tail(100)
-    last = tail.index[tail.loc[:, numeric].map(is_number).any(axis=1)].max()
+    counted = top.numbers.sum() >= top.words[top.numbers.any(axis=1)].sum()  # Not a column of names over notes 1, 2.
+    last = tail.index[tail.loc[:, counted & top.numeric].map(is_number).any(axis=1)].max()
     for row in tail.index[tail.index > last]:
         words = [column for column in tail if not is_missing(tail.at[row, column]) or column == widths[row] == 1]
         if 0 < len(words) <= min(2, body.shape[1] - 1):
             set_apart = row in after_gap or widths[row] < widths[last]
-            if set_apart or numeric[words[0]] or FOOTNOTE.match(tail.at[row, words[0]]):
+            if set_apart or top.numeric[words[0]] or FOOTNOTE.match(tail.at[row, words[0]]):
                 return tail.loc[row:].index
     return tail.index[:0]
+
+
+def _has_row_names(body: pd.DataFrame, width: int, separator: str) -> bool:
+    """Whether each row begins with a name of its own, for which the header has no cell, as R writes tables."""
+    if body.shape[1] != width + 1 or not body.iloc[:, -1].all() or not (first := body.iloc[:, 0]).is_unique:
+        return False
+    split = any((body[left] + separator + body[right]).map(is_number).all() for left, right in pairwise(body))  # 1 250
+    return not split and (not any(map(is_number, first)) or first.tolist() == [str(n + 1) for n in range(len(first))])
 
 
 def _idle_columns(body: pd.DataFrame, names: pd.Series, reading: Reading) -> list[int]:

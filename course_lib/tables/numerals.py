@@ -75,12 +75,18 @@ def values_of(texts: list[str], form: Form, mark: str) -> np.ndarray:
     """The values of `plain` texts that share one form."""
     if len(texts[0]) > len(form.digits):
         texts = [text[form.span] + f"e{form.power}" * bool(form.power) for text in texts]
+    text = "\n".join(texts)
     for written, meant in (dict.fromkeys(OTHER_MARK[mark] + "٬' ", "") | {mark: ".", "٫": "."}).items():
-        if written in form.digits and written != meant:
-            texts = "\0".join(texts).replace(written, meant).split("\0")
-    return form.sign * np.fromiter(map(float, texts), float, len(texts))
+        text = text.replace(written, meant)
+    return form.sign * np.fromstring(text, sep="\n")
 
 
+def rough_size(cell: str) -> float:
+    """The whole part of the cell's first number, which is enough to compare sizes."""
+    return float(re.findall(r"\d+|$", re.sub("[,٬]", "", cell))[0] or "nan")
+
+
+@lru_cache(4096)
 def is_number(cell: str) -> bool:
     return len(cell) < 100 and form_of(re.sub("[1-9]", "9", plain(cell))) is not None
 

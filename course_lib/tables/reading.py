@@ -16,7 +16,7 @@ from course_lib.tables.layout import cut_table
 from course_lib.tables.limits import check_file_size
 from course_lib.tables.report import Reading, Source
 from course_lib.tables.text_files import read_text_file
-from course_lib.tables.totals import TOTAL_ROW, find_sums
+from course_lib.tables.totals import without_sums
 from course_lib.tables.workbooks import XLS, ZIP, read_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -57,10 +57,7 @@ def understand(
     except CourseError as error:
         reading.table = error
         return reading
-    if not keep_totals:
-        sums, doubtful = find_sums(table, body)
-        body = reading.without(body, sums, tr(TOTAL_ROW))
-        reading.mark(body, doubtful, tr("perhaps a total"))
+    body = body if keep_totals else without_sums(table, body, reading)
     reading.rows = body.index.tolist()
     reading.table = table = table.loc[body.index].reset_index(drop=True)
     originals = found.originals.loc[body.index, body.columns.get_level_values(0)]

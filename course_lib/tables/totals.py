@@ -1,18 +1,23 @@
 """Rows that sum up other rows. One of them among the data would pull a fitted line far off."""
 
 import re
+from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from course_lib.support.language import translatable
+from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import typeable
+from course_lib.tables.report import Reading
 
 TOTAL_ROW = translatable("a total: keep_totals=True keeps it")
+OUTSIDE = translatable("not among the rows that the total adds up")
 TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|(ال)?([اإ]جمال[يى]|مجموع|جمل[ةه])|المتوسط)\b", re.IGNORECASE)
 ALSO_A_GRADE = re.compile(r"average|متوسط", re.IGNORECASE)
 # Alone, these mean a total. Followed by other words, they may begin a name: "Total Energies".
 WHOLE_LABEL = re.compile(rf"\W*(({TOTAL.pattern}|{ALSO_A_GRADE.pattern})(\W|العام|الكل[يى])*)+", re.IGNORECASE)
+CERTAIN, PERHAPS, NO = range(3)
 
 
 def closing_totals(cells: pd.DataFrame) -> list[int]:
@@ -29,25 +34,35 @@ def closing_totals(cells: pd.DataFrame) -> list[int]:
     return closing
 
 
-def find_sums(table: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
-    """The rows whose numbers show them to be totals, and those that only might be."""
-    is_text = (table.dtypes != "float64").to_numpy()
-    values = table[table.loc[:, ~is_text].count().nlargest(30).index].astype(float).clip(-1e100, 1e100)
-    in_proportion = (values.head(1000) / values.head(1000).abs().max()).round(9)  # Such columns add up together.
-    values = values.to_numpy()[:, np.unique(in_proportion.fillna(0), axis=1, return_index=True)[1]]
-    labelled, sums = np.zeros(len(table), dtype=bool), np.zeros(len(table), dtype=bool)
-    for column in cells.columns[is_text | table.isna().any().to_numpy()]:
+def without_sums(table: pd.DataFrame, cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The cells without the rows whose numbers show them to be totals. Those that only might be are marked."""
+    numbers = table.select_dtypes(float)
+    values = numbers[numbers.count().nlargest(30).index].to_numpy(float).clip(-1e100, 1e100)
+    shares = np.nan_to_num(values[:1000] / np.fmax.reduce(abs(values[:1000]), initial=1e-300)).round(9)
+    values = values[:, np.unique(shares, axis=1, return_index=True)[1]]  # Columns in proportion are one witness.
+    labelled, sums, doubtful, strangers, outside = np.zeros((5, len(table)), dtype=bool)
+    for column in cells.columns[(table.dtypes != "float64") | table.isna().any()]:
         labelled |= cells[column].isin(set(filter(TOTAL.match, set(cells[column].tolist())))).to_numpy()
-    hinted, doubtful = labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1), labelled.copy()
-    digit, try_all = _last_digit(values[:200]).min(axis=0).clip(max=1), is_text.any() and len(table) <= 5000
-    while values.size and len(rest := np.flatnonzero(~sums)) > 2:
-        row, certain = _sum_of_all(values[rest], digit, hinted[rest], is_text.any())
-        found = np.array([row]) if certain else _subtotals(values[rest], digit, hinted[rest], try_all)
-        doubtful[rest[[] if row is None else [row]]] = True
-        if not len(found):
+    hinted = labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1)
+    digit, has_names = _last_digit(values[:200]).min(axis=0).clip(max=1), numbers.shape != table.shape
+    closed = tr(TOTAL_ROW) in reading.left_out.values()
+    while values.size and len(rest := np.flatnonzero(~sums & ~strangers)) > 2:
+        pairs = _candidates(values, rest, labelled, closed)
+        weighed = [(*_weigh(values, *pair, rest, digit, hinted, has_names), *pair) for pair in pairs]
+        verdict, _, row, parts = min(weighed, key=lambda found: found[:2])
+        others = np.setdiff1d(rest[~labelled[rest]], [row, *parts]) if verdict != NO else rest[:0]
+        if verdict == CERTAIN:
+            sums[row] = outside[others] = True
+            strangers[others] = [_of_another_kind(values[other], values[row], values[parts]) for other in others]
+        elif len(found := _subtotals(values[rest], digit, hinted[rest], has_names and len(table) <= 5000)):
+            sums[rest[found]] = True
+        else:
+            doubtful[row], outside[others] = verdict == PERHAPS, True
             break
-        sums[rest[found]] = True
-    return table.index[sums], table.index[doubtful & ~sums]
+    reading.mark(cells, cells.index[(labelled | doubtful) & ~sums], tr("perhaps a total"))
+    reading.mark(cells, cells.index[outside & ~strangers & ~sums], tr(OUTSIDE))
+    kept = reading.without(cells, cells.index[sums], tr(TOTAL_ROW))
+    return reading.without(kept, cells.index[strangers], tr(OUTSIDE))
 
 
 def _last_digit(values: np.ndarray) -> np.ndarray:
@@ -70,23 +85,46 @@ def _with_roundness(chances: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.where(chances < 1, np.fmax(chances, _last_digit(values) / abs(values).clip(1e-9)), 1).prod(axis=-1)
 
 
-def _sum_of_all(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, has_names: bool) -> tuple[int | None, bool]:
-    """The row that holds the sums of all the others, if there is one, and whether that is beyond doubt."""
-    largest, doubtful = np.nan_to_num(abs(values)).argmax(axis=0), None
-    for row in np.flatnonzero(np.bincount(largest) >= np.bincount(largest).max())[: 3 if has_names else 1]:
-        own, others = values[row], np.delete(values, row, axis=0)
-        chances = _chances(own, np.nansum(others, axis=0), (abs(others) > 0).sum(axis=0), digit)
-        chances[largest != row] = 1
-        matches, chance, at_edge = (chances < 1).sum(), chances.prod(), row in (0, len(others))
-        # A rate or a mean lies among the others' values. Anything else speaks against a total.
-        against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
-        luck = _with_roundness(chances, own)
-        plausible = matches + (luck < 1e-4) > against if has_names else matches > max(1, against) and len(others) > 4
-        supported = matches > 1 or (at_edge and len(others) > 2 and not np.isnan(own).any())
-        if matches and (hinted[row] or (plausible and (chance <= 0.01 if supported else luck <= 0.005))):
-            return row, True
-        doubtful = row if matches and (at_edge or chance < 0.001) and len(others) > 2 else doubtful
-    return doubtful, False
+def _candidates(values: np.ndarray, rows: np.ndarray, labelled: np.ndarray, closed: bool) -> Iterator[tuple]:
+    """Each row that could be the table's total, with the rows that it would add up."""
+    largest = np.bincount(np.fmax(abs(values[rows]), 0).argmax(axis=0))
+    for place in np.flatnonzero(largest == largest.max())[:3]:
+        yield rows[place], np.delete(rows, place)
+    # Near an end, it may leave out a few rows: a wider total, a rate, a year. A total at the foot closes that end.
+    for inward, before, after in product([rows] if closed else [rows, rows[::-1]], range(3), range(2)):
+        parts = inward[before + 1 : len(rows) - after]
+        if max(2, before + after) < len(parts) < 5000 and not labelled[inward[:before]].any():
+            yield inward[before], parts[~labelled[parts]]
+
+
+def _weigh(values, row, parts, rest, digit, hinted, has_names) -> tuple[int, float]:
+    """Whether a row is the total of these parts, and the chance that it only seems so."""
+    own, others = values[row], values[parts]
+    chances = _chances(own, np.nansum(others, axis=0), (abs(others) > 0).sum(axis=0), digit)
+    if (chances == 1).all():
+        return NO, 1
+    chances[abs(own) < np.fmax.reduce(abs(others))] = 1
+    whole = len(parts) == len(rest) - 1
+    tries = 1 if whole else 10
+    matches, chance, luck = (chances < 1).sum(), chances.prod() * tries, _with_roundness(chances, own) * tries
+    at_edge = not parts.min() < row < parts.max() and len(parts) > 2
+    # A rate or a mean lies among the others' values. Anything else speaks against a total.
+    against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
+    plausible = matches + (luck < 1e-4) > against if has_names else matches > max(1, against) and len(parts) > 4
+    supported = whole and (matches > 1 or (at_edge and not np.isnan(own).any()))
+    if matches and (hinted[row] or (plausible and (chance <= 0.01 if supported else luck <= 0.005))):
+        return CERTAIN, chances.prod()
+    return PERHAPS if matches and len(parts) > 2 and (
+        (at_edge and whole) or chance < (0.05 if at_edge else 0.001)
+    ) else NO, chance
+
+
+def _of_another_kind(own: np.ndarray, total: np.ndarray, parts: np.ndarray) -> bool:
+    """Whether a row that a total leaves out is a wider total, a rate, or one number throughout, such as a year."""
+    summed = np.isclose(total, np.nansum(parts, axis=0), rtol=0.015) & ~np.isnan(own)
+    own, total, parts = own[summed], total[summed], parts[:, summed]
+    rate = (own * 100 < np.fmin.reduce(parts)).all() or ((own % 1).any() and not np.nansum(parts % 1))
+    return summed.any() and ((own > total).all() or rate or (len(own) > 2 and len(set(own) - {0}) == 1 and own.all()))
 
 
 def _subtotals(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, try_all: bool) -> np.ndarray:

@@ -70,18 +70,16 @@ def _cells(book: CalamineWorkbook, name: str) -> Sheet:
         sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
     check_shape(*(last + 1 for last in sheet.end or (0, 0)))
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for (top, left), (bottom, _) in merges:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row) and row.count("") < len(row):  # An empty row stays empty.
+                row[left] = rows[top][left]
     values = [value.value if type(value) is CellError else value for row in rows for value in row]
     widths = [len(row) for row in rows]
     shown = [Stored(repr(v).removesuffix(".0")) if type(v) in (float, int) else visible(str(v)).strip() for v in values]
-    cells, originals = grid(shown, widths), grid(values, widths)
-    texts, stored, used = cells.to_numpy(copy=True), originals.to_numpy(copy=True), cells.astype(bool).any(axis=1)
-    for (top, left), (bottom, _) in merges:
-        if top < bottom and top < len(texts) and left < texts.shape[1]:
-            below = top + used.to_numpy()[top : bottom + 1].nonzero()[0]
-            texts[below, left], stored[below, left] = texts[top, left : left + 1], stored[top, left : left + 1]
-    unmerged, originals = (pd.DataFrame(laid, cells.index, cells.columns, dtype=object) for laid in (texts, stored))
+    cells = grid(shown, widths)
     across = {(top + 1, left + 1) for (top, left), (_, right) in merges if left < right}
-    return Sheet(cells, unmerged, originals, pd.Series(widths, cells.index), merged_across=across)
+    return Sheet(cells, grid(values, widths), pd.Series(widths, cells.index), merged_across=across)
 
 
 def _checked(data: bytes) -> bytes:
