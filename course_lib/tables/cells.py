@@ -14,12 +14,6 @@ from course_lib.tables.limits import check_shape
 visible = partial(re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]").sub, "")
 
 
-class Stored(str):
-    """A number that a workbook stored as a number, so its point is certainly a decimal point."""
-
-    __slots__ = ()
-
-
 @dataclass
 class Sheet:
     cells: pd.DataFrame  # A cell that is merged down is repeated in each of its rows.

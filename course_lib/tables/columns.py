@@ -1,7 +1,6 @@
 """From text to numbers. 12.5 and 40.3 have one shape, 99.9, and each of a column's few shapes is examined once."""
 
 import re
-from dataclasses import dataclass
 from unicodedata import normalize
 
 import numpy as np
@@ -9,7 +8,6 @@ import pandas as pd
 
 from course_lib.errors import CourseError
 from course_lib.support.language import tr, translatable
-from course_lib.tables.cells import Stored
 from course_lib.tables.numerals import Form, form_of, is_missing, is_number, plain, rough_size, values_of
 from course_lib.tables.report import Reading, listed, quoted
 
@@ -17,7 +15,7 @@ FIRST_ZERO = re.compile(rb"0(?<![\d.,]0)")  # Kept in a shape: 0,125 cannot be 1
 SHAPE = bytes.maketrans(b"0123456789\1", b"99999999990")
 CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
 AGE_BAND = re.compile(r"\d{1,3} ?[-+]")
-FLAG = re.compile(r"(?<=\d) [a-z]{1,2}$")
+FLAG = re.compile(r"(?<=\d) [a-z]{1,2}(?=\0|$)")
 MONTH = re.compile(r"(0[1-9]|1[0-2])\.(14|19|20)\d\d")
 
 MANY_WORDS = translatable("Column «{name}» is kept as text. Numbers: {numbers}. Other cells: {words}. Rows: {cells}.")
@@ -32,13 +30,25 @@ TWO_WAYS = translatable(
 )
 
 
-@dataclass
 class Column:
-    cells: pd.Series
-    texts: np.ndarray  # The cells, made `plain`.
-    numbers: list[tuple[Form, np.ndarray]]  # Each form, and the places of the cells that have it.
-    missing: np.ndarray
-    words: np.ndarray
+    """A column's cells, sorted into numbers of each form, missing values and words."""
+
+    def __init__(self, cells: pd.Series, text: str) -> None:
+        self.cells, self.text = cells, text  # The text is the cells, made `plain`, with \0 between them.
+        self.letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+        self.starts = np.r_[0, np.flatnonzero(self.letters == 0) + 1, len(text) + 1]
+        self.numbers: list[tuple[Form, np.ndarray]] = []  # Each form, and the places of the cells that have it.
+        self.missing, self.words = np.zeros((2, len(cells)), dtype=bool)
+        shapes = FIRST_ZERO.sub(b"\1", text.encode()).translate(SHAPE).split(b"\0")
+        groups, distinct = pd.factorize(np.fromiter(shapes, object, len(shapes)))
+        for group, places in cells.groupby(groups).indices.items():
+            if len(distinct[group]) < 100 and (form := form_of(distinct[group].decode())):
+                self.numbers.append((form, places))
+            else:
+                (self.missing if is_missing(self.at(places[0])) else self.words)[places] = True
+
+    def at(self, place: int) -> str:
+        return self.text[self.starts[place] : self.starts[place + 1] - 1]
 
     def proven_marks(self) -> set[str]:
         return {form.marks for form, _ in self.numbers if len(form.marks) == 1}
@@ -47,51 +57,36 @@ class Column:
         return listed((f"{row} {quoted(cell)}" for row, cell in self.cells[which].items()), 10)
 
 
-def read_columns(cells: pd.DataFrame, decimal: str | None, separator: str | None, reading: Reading) -> pd.DataFrame:
+def read_columns(
+    cells: pd.DataFrame, originals: pd.DataFrame, decimal: str | None, separator: str | None, reading: Reading
+) -> pd.DataFrame:
     """Each column as numbers if it holds numbers, and otherwise as text."""
     if decimal not in (None, ".", ","):
         raise CourseError(tr('Set decimal to "." or ",", or leave it out.'))
     sample = cells.iloc[:: len(cells) // 200 + 1]  # A quick look spares sorting a long column of names.
     wordy = {name for name in cells if not any(map(is_number, sample[name])) and sample[name].nunique() > 20}
-    columns = (_sort_cells(cells[name], separator is None) for name in cells if name not in wordy)
-    columns = (_without_flags(column, separator is None, reading) for column in columns)
+    columns = (_sort_cells(cells[name], originals[name], separator, reading) for name in cells if name not in wordy)
     numeric = {column.cells.name: column for column in columns if _is_numeric(column, reading)}
     file_marks = {mark for column in numeric.values() for mark in column.proven_marks()}
     table: dict = {name: cells[name].tolist() for name in cells if name not in numeric}
-    table = {name: [normalize("NFC", str(cell)) or np.nan for cell in texts] for name, texts in table.items()}
+    table = {name: [normalize("NFC", cell) or np.nan for cell in texts] for name, texts in table.items()}
     for name, column in numeric.items():
         table[name] = _as_numbers(column, decimal or _settle_mark(column, file_marks, separator), reading)
     return pd.DataFrame(table, cells.index)[cells.columns]
 
 
-def _sort_cells(cells: pd.Series, from_workbook: bool) -> Column:
-    texts = cells.to_numpy()
-    if from_workbook:  # Unlike the point, ٫ is never anything but a decimal mark.
-        texts = np.array([cell.replace(".", "٫") if isinstance(cell, Stored) else cell for cell in texts], object)
-    written = "\0".join(texts.tolist())
-    if (text := plain(written)) != written:
-        texts = np.array(text.split("\0"), dtype=object)
-    shapes = FIRST_ZERO.sub(b"\1", text.encode()).translate(SHAPE).split(b"\0")
-    groups, distinct = pd.factorize(np.array(shapes, dtype=object))
-    column = Column(cells, texts, [], np.zeros(len(cells), dtype=bool), np.zeros(len(cells), dtype=bool))
-    for group, places in cells.groupby(groups).indices.items():
-        if len(distinct[group]) < 100 and (form := form_of(distinct[group].decode())):
-            column.numbers.append((form, places))
-        else:
-            (column.missing if is_missing(texts[places[0]]) else column.words)[places] = True
-    return column
-
-
-def _without_flags(column: Column, from_workbook: bool, reading: Reading) -> Column:
-    """97 b is 97 with a footnote mark if bare numbers of that size stand beside it. A unit would change the size."""
-    flagged = column.words.copy()
-    flagged[flagged] = [bool(FLAG.search(text)) and is_number(FLAG.sub("", text)) for text in column.texts[flagged]]
-    if flagged.any():
-        sizes = column.cells.map(rough_size)
-        bare = sizes[~column.words & ~column.missing]
+def _sort_cells(cells: pd.Series, originals: pd.Series, separator: str | None, reading: Reading) -> Column:
+    texts = cells.tolist()
+    if not separator:  # The point of a workbook's own number is a decimal mark, as ٫ always is.
+        texts = [text.replace(".", "٫") if type(v) is float else text for text, v in zip(texts, originals, strict=True)]
+    column = Column(cells, plain("\0".join(texts)))
+    if column.numbers and column.words.any() and FLAG.search(column.text):
+        # 97 b is 97 with a footnote mark if the bare numbers are of that size. A unit would change the size.
+        unflagged, sizes = Column(cells, FLAG.sub("", column.text)), cells.map(rough_size)
+        flagged, bare = column.words & ~unflagged.words, sizes[~column.words & ~column.missing]
         if bare.min() / 2 <= sizes[flagged].median() <= bare.max() * 2:
-            reading.notes.append(tr(FLAGS, name=column.cells.name, cells=column.quote(flagged)))
-            return _sort_cells(column.cells.mask(flagged, column.cells.replace(FLAG, "")), from_workbook)
+            reading.notes.append(tr(FLAGS, name=cells.name, cells=column.quote(flagged)))
+            return unflagged
     return column
 
 
@@ -114,10 +109,10 @@ def _is_numeric(column: Column, reading: Reading) -> bool:
 
 def _holds_labels(column: Column, numbers: int) -> bool:
     """Whether its digits are phone numbers, postcodes, age bands such as 15- or months such as 01.2023."""
-    shapes = [(column.texts[places[0]], len(places)) for _, places in column.numbers]
+    shapes = [(column.at(places[0]), len(places)) for _, places in column.numbers]
     codes, bands = (sum(count for text, count in shapes if kind.fullmatch(text)) for kind in (CODE, AGE_BAND))
     postcodes = codes > 0 and all(text.isdecimal() and len(text) == len(shapes[0][0]) for text, _ in shapes)
-    months = all(MONTH.fullmatch(text) for _, places in column.numbers for text in map(column.texts.item, places))
+    months = all(MONTH.fullmatch(column.at(place)) for _, places in column.numbers for place in places)
     return postcodes or months or codes > numbers / 2 or bands >= max(2, numbers * 0.75)
 
 
@@ -140,8 +135,8 @@ def _as_numbers(column: Column, mark: str | None, reading: Reading) -> np.ndarra
     styles: dict[str, str] = {}  # An example of each way of writing that is more than digits and a decimal point.
     for form, places in sorted(column.numbers, key=lambda group: not group[0].doubtful):
         if mark is None or mark in form.marks:
-            values[places] = values_of(column.texts[places].tolist(), form, mark or form.marks[0])
-            style = re.sub(r"[\deE+-]", "", column.texts[places[0]])
+            values[places] = values_of(column.letters, column.starts[places], form, mark or form.marks[0])
+            style = re.sub(r"[\deE+-]", "", column.at(places[0]))
             if style not in ("", ".", "٫") or (form.doubtful and column.proven_marks() != {"."}):
                 styles.setdefault(style, f"«{column.cells.iloc[places[0]]}» = {values[places[0]]:.15g}")
     values[np.isinf(values)] = np.nan

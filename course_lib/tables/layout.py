@@ -28,8 +28,8 @@ BESIDE = translatable("Columns beside the table, beyond an empty column, left ou
 RENAMED = translatable("Columns renamed, because their names were empty, repeated or hard to type: {names}.")
 
 
-def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, reading: Reading) -> pd.DataFrame:
-    """The table's cells. A row keeps its number, and a column is known by its number and its name."""
+def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, reading: Reading) -> tuple:
+    """The table's cells, numbered as in the sheet, and the names of its columns."""
     if sheet.problem:
         raise CourseError(sheet.problem)
     present = sheet.cells.astype(bool)
@@ -66,7 +66,7 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
     reading.mark(body, filter(top.names_columns, after_gap.intersection(body.index[:100])), tr("perhaps names"))
     body = body if keep_totals else reading.without(body, closing_totals(body), tr(TOTAL_ROW))
     body = body.drop(columns=_idle_columns(body, names, reading))
-    return body.set_axis([body.columns, _distinct_names(names[body.columns], reading)], axis=1)
+    return body, _distinct_names(names[body.columns], reading).tolist()
 
 
 def _choose_header(cells: pd.DataFrame, header: object, sheet: Sheet, reading: Reading) -> tuple[list[int], int]:

@@ -40,7 +40,7 @@ DIGITS = {
 @dataclass(frozen=True)
 class Form:
     digits: str  # With their separators, but without the sign or the unit.
-    span: slice  # Where they stand.
+    start: int  # Where they begin.
     sign: int
     power: int  # Of ten: 3 for 25.5k.
     unit: str
@@ -68,17 +68,16 @@ def form_of(shape: str) -> Form | None:
     if sign is None or unit is None or not marks or (unit in ("م", "هـ") and parts["before"].strip("-( ")):
         return None
     doubtful = len(marks) == 2 and any(mark in digits for mark in marks)
-    return Form(digits, slice(*parts.span("digits")), sign, POWERS.get(parts["power"], 0), unit, marks, doubtful)
+    return Form(digits, parts.start("digits"), sign, POWERS.get(parts["power"], 0), unit, marks, doubtful)
 
 
-def values_of(texts: list[str], form: Form, mark: str) -> np.ndarray:
-    """The values of `plain` texts that share one form."""
-    if len(texts[0]) > len(form.digits):
-        texts = [text[form.span] + f"e{form.power}" * bool(form.power) for text in texts]
-    text = "\n".join(texts)
-    for written, meant in (dict.fromkeys(OTHER_MARK[mark] + "٬' ", "") | {mark: ".", "٫": "."}).items():
-        text = text.replace(written, meant)
-    return form.sign * np.fromstring(text, sep="\n")
+def values_of(letters: np.ndarray, starts: np.ndarray, form: Form, mark: str) -> np.ndarray:
+    """The values of numbers of one form, which begin at these places in the ASCII codes of a `plain` text."""
+    kept = [place for place, letter in enumerate(form.digits, form.start) if letter not in OTHER_MARK[mark] + "٬' "]
+    digits = letters[starts[:, None] + kept]
+    digits[(digits == ord(mark)) | (digits == ord("?"))] = ord(".")  # In ASCII, ٫ has become ?.
+    texts = digits.view(f"S{len(kept)}").ravel()
+    return form.sign * (np.char.add(texts, b"e%d" % form.power) if form.power else texts).astype(float)
 
 
 def rough_size(cell: str) -> float:

@@ -52,18 +52,18 @@ def understand(
     reading, name = Reading(keep=list(keep)), Path(path).name
     found = _open(Path(path).expanduser(), sheet, encoding, separator, reading)
     try:
-        body = cut_table(found, header, list(skip), keep_totals, reading)
-        table = read_columns(body.droplevel(0, axis=1), decimal, found.separator, reading)
+        body, names = cut_table(found, header, list(skip), keep_totals, reading)
+        originals = found.originals.loc[body.index, body.columns].set_axis(names, axis=1)
+        table = read_columns(body.set_axis(names, axis=1), originals, decimal, found.separator, reading)
     except CourseError as error:
         reading.table = error
         return reading
     body = body if keep_totals else without_sums(table, body, reading)
     reading.rows = body.index.tolist()
-    reading.table = table = table.loc[body.index].reset_index(drop=True)
-    originals = found.originals.loc[body.index, body.columns.get_level_values(0)]
-    originals.index, originals.columns = table.index, table.columns
+    table, originals = (frame.loc[body.index].reset_index(drop=True) for frame in (table, originals))
     reading.notes.insert(0, tr("Rows read: {rows}. Columns: {columns}.", rows=len(table), columns=table.shape[1]))
     table.attrs.update(notes=reading.notes, source=Source(name, reading.sheet, reading.rows, table.copy(), originals))
+    reading.table = table
     return reading
 
 

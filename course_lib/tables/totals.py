@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,13 @@ from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import typeable
 from course_lib.tables.report import Reading
 
+SEARCHED = 5000  # In a longer table, only labelled subtotals and the sum of all the rows are looked for.
 TOTAL_ROW = translatable("a total: keep_totals=True keeps it")
 OUTSIDE = translatable("not among the rows that the total adds up")
 TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|(ال)?([اإ]جمال[يى]|مجموع|جمل[ةه])|المتوسط)\b", re.IGNORECASE)
 ALSO_A_GRADE = re.compile(r"average|متوسط", re.IGNORECASE)
 # Alone, these mean a total. Followed by other words, they may begin a name: "Total Energies".
 WHOLE_LABEL = re.compile(rf"\W*(({TOTAL.pattern}|{ALSO_A_GRADE.pattern})(\W|العام|الكل[يى])*)+", re.IGNORECASE)
-CERTAIN, PERHAPS, NO = range(3)
 
 
 def closing_totals(cells: pd.DataFrame) -> list[int]:
@@ -36,33 +37,122 @@ def closing_totals(cells: pd.DataFrame) -> list[int]:
 
 def without_sums(table: pd.DataFrame, cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The cells without the rows whose numbers show them to be totals. Those that only might be are marked."""
-    numbers = table.select_dtypes(float)
-    values = numbers[numbers.count().nlargest(30).index].to_numpy(float).clip(-1e100, 1e100)
-    shares = np.nan_to_num(values[:1000] / np.fmax.reduce(abs(values[:1000]), initial=1e-300)).round(9)
-    values = values[:, np.unique(shares, axis=1, return_index=True)[1]]  # Columns in proportion are one witness.
-    labelled, sums, doubtful, strangers, outside = np.zeros((5, len(table)), dtype=bool)
-    for column in cells.columns[(table.dtypes != "float64") | table.isna().any()]:
-        labelled |= cells[column].isin(set(filter(TOTAL.match, set(cells[column].tolist())))).to_numpy()
-    hinted = labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1)
-    digit, has_names = _last_digit(values[:200]).min(axis=0).clip(max=1), numbers.shape != table.shape
-    closed = tr(TOTAL_ROW) in reading.left_out.values()
-    while values.size and len(rest := np.flatnonzero(~sums & ~strangers)) > 2:
-        pairs = _candidates(values, rest, labelled, closed)
-        weighed = [(*_weigh(values, *pair, rest, digit, hinted, has_names), *pair) for pair in pairs]
-        verdict, _, row, parts = min(weighed, key=lambda found: found[:2])
-        others = np.setdiff1d(rest[~labelled[rest]], [row, *parts]) if verdict != NO else rest[:0]
-        if verdict == CERTAIN:
-            sums[row] = outside[others] = True
-            strangers[others] = [_of_another_kind(values[other], values[row], values[parts]) for other in others]
-        elif len(found := _subtotals(values[rest], digit, hinted[rest], has_names and len(table) <= 5000)):
-            sums[rest[found]] = True
+    numbers, closed = Numbers(table, cells), tr(TOTAL_ROW) in reading.left_out.values()
+    sums, strangers, outside = np.zeros((3, len(table)), dtype=bool)
+    doubtful = numbers.labelled.copy()
+    while numbers.values.size and len(rest := np.flatnonzero(~sums & ~strangers)) > 2:
+        claims = [numbers.weigh(row, parts, rest) for row, parts in numbers.candidates(rest, closed)]
+        best = min(filter(None, claims), key=lambda claim: (not claim.certain, claim.chance), default=None)
+        if best and best.certain:
+            sums[best.row], outside[best.outside] = True, True
+            strangers[best.outside] = [numbers.is_stranger(row, best) for row in best.outside]
+        elif len(found := numbers.subtotals(rest)):
+            sums[found] = True
         else:
-            doubtful[row], outside[others] = verdict == PERHAPS, True
+            if best:
+                doubtful[best.row], outside[best.outside] = True, True
             break
-    reading.mark(cells, cells.index[(labelled | doubtful) & ~sums], tr("perhaps a total"))
+    reading.mark(cells, cells.index[doubtful & ~sums], tr("perhaps a total"))
     reading.mark(cells, cells.index[outside & ~strangers & ~sums], tr(OUTSIDE))
     kept = reading.without(cells, cells.index[sums], tr(TOTAL_ROW))
     return reading.without(kept, cells.index[strangers], tr(OUTSIDE))
+
+
+class Claim(NamedTuple):
+    row: int  # It seems to be the total,
+    parts: np.ndarray  # of these rows,
+    outside: np.ndarray  # and not of these.
+    chance: float  # That it only seems so.
+    certain: bool
+
+
+class Numbers:
+    """A table's numbers, and what its labels say of each row. A row is known by its place, from 0."""
+
+    def __init__(self, table: pd.DataFrame, cells: pd.DataFrame) -> None:
+        numbers = table.select_dtypes(float)
+        values = numbers[numbers.count().nlargest(30).index].to_numpy(float).clip(-1e100, 1e100)
+        shares = np.nan_to_num(values[:200] / np.fmax.reduce(abs(values[:200]), initial=1e-300)).round(9)
+        self.values = values[:, ~pd.DataFrame(shares.T).duplicated()]  # Columns in proportion are one witness.
+        self.digit = _last_digit(self.values[:200]).min(axis=0).clip(max=1)
+        self.has_names = numbers.shape != table.shape
+        texts = cells.loc[:, ((table.dtypes != "float64") | table.isna().any()).to_numpy()]
+        self.labelled = texts.isin(set(filter(TOTAL.match, set(texts.to_numpy().flat)))).any(axis=1).to_numpy()
+        self.hinted = self.labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1)
+
+    def candidates(self, rows: np.ndarray, closed: bool) -> Iterator[tuple[int, np.ndarray]]:
+        """Each row that could be the table's total, with the rows that it would add up."""
+        votes = np.bincount(np.fmax(abs(self.values[rows]), 0).argmax(axis=0))  # In how many columns it is largest.
+        for place in np.flatnonzero(votes == votes.max())[: 3 if self.has_names else 1]:
+            yield rows[place], np.delete(rows, place)
+        # Near an end, it may pass over a few rows, unless they are the parts of another total.
+        for inward, before, after in product([rows] if closed else [rows, rows[::-1]], range(3), range(2)):
+            parts = inward[before + 1 : len(rows) - after]
+            if max(2, before + after) < len(parts) <= SEARCHED and not self.labelled[inward[:before]].any():
+                yield inward[before], parts[~self.labelled[parts]]
+
+    def weigh(self, row: int, parts: np.ndarray, rows: np.ndarray) -> Claim | None:
+        """How surely the row is the total of these parts. None if nothing suggests it."""
+        own, others = self.values[row], self.values[parts]
+        chances = self.chances(own, np.nansum(others, axis=0), (abs(others) > 0).sum(axis=0))
+        if chances.min() == 1 or not (matched := (chances < 1) & (abs(own) >= np.fmax.reduce(abs(others)))).any():
+            return None
+        outside = np.setdiff1d(rows[~self.labelled[rows]], np.append(parts, row))
+        chance, luck = chances[matched].prod(), _luck(np.where(matched, chances, 1), own)
+        # A rate or a mean lies among the others' values. Anything else speaks against a total.
+        against = (~matched & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
+        plausible = matched.sum() + (luck < 1e-4) > against
+        if not self.has_names:
+            plausible = matched.sum() > max(1, against) and len(parts) > 4
+        at_edge = len(parts) > 2 and not parts.min() < row < parts.max()
+        if len(outside):  # Several sets of parts were tried, so luck had several chances.
+            unlikely, notable = luck <= 0.0002, luck < 0.005
+        else:
+            supported = matched.sum() > 1 or (at_edge and not np.isnan(own).any())
+            unlikely, notable = chance <= 0.01 if supported else luck <= 0.005, at_edge or chance < 0.001
+        certain = self.hinted[row] or (plausible and unlikely)
+        return Claim(row, parts, outside, chance, certain) if certain or (notable and len(parts) > 2) else None
+
+    def is_stranger(self, row: int, total: Claim) -> bool:
+        """Whether a row that the total passes over is a wider total, a rate, or one number throughout, as a year is."""
+        summed = np.isclose(self.values[total.row], np.nansum(self.values[total.parts], axis=0), rtol=0.015)
+        values = self.values[:, summed & (self.values[row] > 0)]
+        own, parts = values[row], values[total.parts]
+        rate = (own * 100 < np.fmin.reduce(parts)).all() or ((own % 1).any() and not np.nansum(parts % 1))
+        return len(own) > 0 and ((own > values[total.row]).all() or rate or (len(own) > 2 and np.ptp(own) == 0))
+
+    def subtotals(self, rest: np.ndarray) -> np.ndarray:
+        """The rows that hold the sums of the rows just below them, or just above."""
+        if not len(rows := np.flatnonzero(self.hinted[rest] | (self.has_names and len(rest) <= SEARCHED))):
+            return rows
+        own, hinted, found = self.values[rest[rows]], self.hinted[rest[rows]], np.zeros(len(rows), dtype=bool)
+        parts = np.nan_to_num(self.values[rest]) * ~self.hinted[rest, None]
+        running, counts = (np.pad(part.cumsum(axis=0), ((1, 0), (0, 0))) for part in (parts, parts != 0))
+        leads = [column for column in np.argsort(-running[-1] / self.digit) if parts[:, column].min() >= 0][:4]
+        for sign, start in ((1, rows + 1), (-1, rows)):
+            unlikely = np.zeros(len(rows), dtype=bool)
+            for lead in leads:  # One column says where the group would stop, and all of them must then agree.
+                middles = (running[:-1, lead] + running[1:, lead]) / 2  # To find the nearest running sum.
+                stop = middles.searchsorted(running[start, lead] + sign * own[:, lead])
+                sums, count = sign * (running[stop] - running[start]), sign * (counts[stop] - counts[start])
+                alone = hinted & (np.nan_to_num(own) == sums).all(axis=1)  # The total of a group of one.
+                chances = self.chances(own, sums, count * (1 + alone[:, None]))
+                most = (chances < 1).sum(axis=1) >= np.maximum(1, (np.isfinite(own).sum(axis=1) - hinted) / 2)
+                found |= most & hinted
+                unlikely[most] |= _luck(chances[most], own[most]) * len(rest) < 0.01
+            found |= unlikely & (unlikely.sum() > 1)  # One such row may be luck; a table of groups has several.
+        return rest[rows[found]]
+
+    def chances(self, values: np.ndarray, sums: np.ndarray, parts: np.ndarray) -> np.ndarray:
+        """How likely each value is to lie this near its sum by luck: 1 if rounding cannot explain the difference."""
+        size, miss = np.maximum(abs(values), self.digit), abs(values - sums)
+        rounding = np.clip(self.digit * (parts + 1) / 2, size * 1e-4, size * 0.015)
+        return np.where((miss <= rounding) & (parts > 1), np.minimum(0.9, (2 * miss + self.digit) / size), 1)
+
+
+def _luck(chances: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The chance of a whole row's matches, given that round numbers such as 9000 match more easily."""
+    return np.where(chances < 1, np.fmax(chances, _last_digit(values) / abs(values).clip(1e-9)), 1).prod(axis=-1)
 
 
 def _last_digit(values: np.ndarray) -> np.ndarray:
@@ -71,79 +161,3 @@ def _last_digit(values: np.ndarray) -> np.ndarray:
     for power in 10.0 ** np.arange(-6, 10):
         worth[np.isclose(values, (values / power).round() * power, rtol=1e-12, atol=0) | np.isnan(values)] = power
     return worth
-
-
-def _chances(values: np.ndarray, sums: np.ndarray, parts: np.ndarray, digit: np.ndarray) -> np.ndarray:
-    """How likely each value is to lie this near its sum by luck: 1 if rounding cannot explain the difference."""
-    size, miss = np.maximum(abs(values), 1e-300), abs(values - sums)
-    rounding = np.clip(digit * (parts + 1) / 2, size * 1e-4, size * 0.015)
-    return np.where((miss <= rounding) & (parts > 1), np.minimum(0.9, (2 * miss + digit) / np.maximum(size, digit)), 1)
-
-
-def _with_roundness(chances: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The chance of a whole row's matches, given that round numbers such as 9000 match more easily."""
-    return np.where(chances < 1, np.fmax(chances, _last_digit(values) / abs(values).clip(1e-9)), 1).prod(axis=-1)
-
-
-def _candidates(values: np.ndarray, rows: np.ndarray, labelled: np.ndarray, closed: bool) -> Iterator[tuple]:
-    """Each row that could be the table's total, with the rows that it would add up."""
-    largest = np.bincount(np.fmax(abs(values[rows]), 0).argmax(axis=0))
-    for place in np.flatnonzero(largest == largest.max())[:3]:
-        yield rows[place], np.delete(rows, place)
-    # Near an end, it may leave out a few rows: a wider total, a rate, a year. A total at the foot closes that end.
-    for inward, before, after in product([rows] if closed else [rows, rows[::-1]], range(3), range(2)):
-        parts = inward[before + 1 : len(rows) - after]
-        if max(2, before + after) < len(parts) < 5000 and not labelled[inward[:before]].any():
-            yield inward[before], parts[~labelled[parts]]
-
-
-def _weigh(values, row, parts, rest, digit, hinted, has_names) -> tuple[int, float]:
-    """Whether a row is the total of these parts, and the chance that it only seems so."""
-    own, others = values[row], values[parts]
-    chances = _chances(own, np.nansum(others, axis=0), (abs(others) > 0).sum(axis=0), digit)
-    if (chances == 1).all():
-        return NO, 1
-    chances[abs(own) < np.fmax.reduce(abs(others))] = 1
-    whole = len(parts) == len(rest) - 1
-    tries = 1 if whole else 10
-    matches, chance, luck = (chances < 1).sum(), chances.prod() * tries, _with_roundness(chances, own) * tries
-    at_edge = not parts.min() < row < parts.max() and len(parts) > 2
-    # A rate or a mean lies among the others' values. Anything else speaks against a total.
-    against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
-    plausible = matches + (luck < 1e-4) > against if has_names else matches > max(1, against) and len(parts) > 4
-    supported = whole and (matches > 1 or (at_edge and not np.isnan(own).any()))
-    if matches and (hinted[row] or (plausible and (chance <= 0.01 if supported else luck <= 0.005))):
-        return CERTAIN, chances.prod()
-    return PERHAPS if matches and len(parts) > 2 and (
-        (at_edge and whole) or chance < (0.05 if at_edge else 0.001)
-    ) else NO, chance
-
-
-def _of_another_kind(own: np.ndarray, total: np.ndarray, parts: np.ndarray) -> bool:
-    """Whether a row that a total leaves out is a wider total, a rate, or one number throughout, such as a year."""
-    summed = np.isclose(total, np.nansum(parts, axis=0), rtol=0.015) & ~np.isnan(own)
-    own, total, parts = own[summed], total[summed], parts[:, summed]
-    rate = (own * 100 < np.fmin.reduce(parts)).all() or ((own % 1).any() and not np.nansum(parts % 1))
-    return summed.any() and ((own > total).all() or rate or (len(own) > 2 and len(set(own) - {0}) == 1 and own.all()))
-
-
-def _subtotals(values: np.ndarray, digit: np.ndarray, hinted: np.ndarray, try_all: bool) -> np.ndarray:
-    """The rows that hold the sums of the rows just below them, or just above."""
-    if not len(rows := np.flatnonzero(hinted | try_all)):
-        return rows
-    own, parts, found = values[rows], np.nan_to_num(values) * ~hinted[:, None], np.zeros(len(values), dtype=bool)
-    running, counts = (np.pad(part.cumsum(axis=0), ((1, 0), (0, 0))) for part in (parts, parts != 0))
-    leads = [column for column in np.argsort(-running[-1] / digit) if parts[:, column].min() >= 0][:4]
-    for sign, start in ((1, rows + 1), (-1, rows)):
-        unlikely = np.zeros(len(rows), dtype=bool)
-        for lead in leads:
-            middles = (running[:-1, lead] + running[1:, lead]) / 2  # To find the nearest running sum.
-            stop = middles.searchsorted(running[start, lead] + sign * own[:, lead])
-            sums, count = sign * (running[stop] - running[start]), sign * (counts[stop] - counts[start])
-            alone = hinted[rows] & (np.nan_to_num(own) == sums).all(axis=1)  # The total of a group of one.
-            chances = _chances(own, sums, count * (1 + alone[:, None]), digit)
-            most = (chances < 1).sum(axis=1) >= np.maximum(1, np.isfinite(own).sum(axis=1) / 2 - hinted[rows] / 2)
-            found[rows] |= most & hinted[rows]
-            unlikely[most] |= _with_roundness(chances[most], own[most]) * len(values) < 0.01
-        found[rows] |= unlikely & (unlikely.sum() > 1)  # One such row may be luck; a table of groups has several.
-    return np.flatnonzero(found)

@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, MergedCe
 
 from course_lib.errors import CourseError
 from course_lib.support.language import tr, translatable
-from course_lib.tables.cells import Sheet, Stored, grid, visible
+from course_lib.tables.cells import Sheet, grid, visible
 from course_lib.tables.limits import check_shape, check_unpacked_size
 from course_lib.tables.numerals import NO_RESULT, is_number
 from course_lib.tables.report import Reading, listed
@@ -76,7 +76,7 @@ def _cells(book: CalamineWorkbook, name: str) -> Sheet:
                 row[left] = rows[top][left]
     values = [value.value if type(value) is CellError else value for row in rows for value in row]
     widths = [len(row) for row in rows]
-    shown = [Stored(repr(v).removesuffix(".0")) if type(v) in (float, int) else visible(str(v)).strip() for v in values]
+    shown = [repr(v).removesuffix(".0") if type(v) is float else visible(str(v)).strip() for v in values]
     cells = grid(shown, widths)
     across = {(top + 1, left + 1) for (top, left), (_, right) in merges if left < right}
     return Sheet(cells, grid(values, widths), pd.Series(widths, cells.index), merged_across=across)
