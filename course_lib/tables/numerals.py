@@ -49,8 +49,6 @@ class Form:
 
 
 def plain(text: str) -> str:
-    if text.isascii():
-        return text.replace("\n", " ")
     for written, meant in PLAIN.items():  # On a long text, several times faster than str.translate.
         text = text.replace(written, meant)
     return text
@@ -73,11 +71,15 @@ def form_of(shape: str) -> Form | None:
 
 def values_of(letters: np.ndarray, starts: np.ndarray, form: Form, mark: str) -> np.ndarray:
     """The values of numbers of one form, which begin at these places in the ASCII codes of a `plain` text."""
-    kept = [place for place, letter in enumerate(form.digits, form.start) if letter not in OTHER_MARK[mark] + "٬' "]
-    digits = letters[starts[:, None] + kept]
-    digits[(digits == ord(mark)) | (digits == ord("?"))] = ord(".")  # In ASCII, ٫ has become ?.
-    texts = digits.view(f"S{len(kept)}").ravel()
-    return form.sign * (np.char.add(texts, b"e%d" % form.power) if form.power else texts).astype(float)
+    digits = {place: sign for place, sign in enumerate(form.digits, form.start) if sign not in OTHER_MARK[mark] + "٬' "}
+    shape = "".join(digits.values()).replace(mark, ".").replace("٫", ".")
+    texts, is_point = letters[starts[:, None] + list(digits)], np.array(list(shape)) == "."
+    if len(shape) > 15 or "e" in shape.lower():
+        texts[:, is_point] = ord(".")
+        return form.sign * texts.view(f"S{len(shape)}").ravel().astype(float) * 10**form.power
+    # Several times faster, and as exact: a whole number of up to 15 digits, divided once by a power of ten.
+    wholes = (texts[:, ~is_point] - ord("0")) @ 10 ** np.arange(sum(~is_point), dtype=np.int64)[::-1]
+    return form.sign * wholes * 10.0**form.power / 10 ** len(shape.partition(".")[2])
 
 
 def rough_size(cell: str) -> float:

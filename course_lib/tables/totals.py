@@ -1,18 +1,14 @@
 """Rows that sum up other rows. One of them among the data would pull a fitted line far off."""
 
 import re
-from collections.abc import Iterator
-from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import typeable
-from course_lib.tables.report import Reading
+from course_lib.tables.report import DOUBTFUL, LEFT_OUT, Reading
 
-SEARCHED = 5000  # In a longer table, only labelled subtotals and the sum of all the rows are looked for.
 TOTAL_ROW = translatable("a total: keep_totals=True keeps it")
 OUTSIDE = translatable("not among the rows that the total adds up")
 TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|(ال)?([اإ]جمال[يى]|مجموع|جمل[ةه])|المتوسط)\b", re.IGNORECASE)
@@ -37,111 +33,97 @@ def closing_totals(cells: pd.DataFrame) -> list[int]:
 
 def without_sums(table: pd.DataFrame, cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The cells without the rows whose numbers show them to be totals. Those that only might be are marked."""
-    numbers, closed = Numbers(table, cells), tr(TOTAL_ROW) in reading.left_out.values()
-    sums, strangers, outside = np.zeros((3, len(table)), dtype=bool)
-    doubtful = numbers.labelled.copy()
-    while numbers.values.size and len(rest := np.flatnonzero(~sums & ~strangers)) > 2:
-        claims = [numbers.weigh(row, parts, rest) for row, parts in numbers.candidates(rest, closed)]
-        best = min(filter(None, claims), key=lambda claim: (not claim.certain, claim.chance), default=None)
-        if best and best.certain:
-            sums[best.row], outside[best.outside] = True, True
-            strangers[best.outside] = [numbers.is_stranger(row, best) for row in best.outside]
-        elif len(found := numbers.subtotals(rest)):
-            sums[found] = True
-        else:
-            if best:
-                doubtful[best.row], outside[best.outside] = True, True
+    search, closed = Search(table, cells), tr(TOTAL_ROW) in reading.left_out.values()
+    while search.values.size and len(rows := np.flatnonzero(~search.sums)) > 2:
+        if not (search.find_grand_total(rows) or search.find_subtotals(rows)):
             break
-    reading.mark(cells, cells.index[doubtful & ~sums], tr("perhaps a total"))
-    reading.mark(cells, cells.index[outside & ~strangers & ~sums], tr(OUTSIDE))
-    kept = reading.without(cells, cells.index[sums], tr(TOTAL_ROW))
-    return reading.without(kept, cells.index[strangers], tr(OUTSIDE))
+    reading.mark(cells, cells.index[search.doubtful & ~search.sums], tr("perhaps a total"))
+    cells, rows = reading.without(cells, cells.index[search.sums], tr(TOTAL_ROW)), np.arange(len(table))
+    for inward in [rows] if closed else [rows, rows[::-1]]:  # The rows above a closing total are its parts.
+        for row, certain in search.passed_over(inward).items():
+            reading.mark(cells, [table.index[row]], tr(OUTSIDE), LEFT_OUT if certain else DOUBTFUL)
+    return cells.drop(index=list(reading.left_out), errors="ignore")
 
 
-class Claim(NamedTuple):
-    row: int  # It seems to be the total,
-    parts: np.ndarray  # of these rows,
-    outside: np.ndarray  # and not of these.
-    chance: float  # That it only seems so.
-    certain: bool
-
-
-class Numbers:
-    """A table's numbers, and what its labels say of each row. A row is known by its place, from 0."""
+class Search:
+    """A table's numbers, and what is known so far of each row. A row is known by its place, from 0."""
 
     def __init__(self, table: pd.DataFrame, cells: pd.DataFrame) -> None:
         numbers = table.select_dtypes(float)
         values = numbers[numbers.count().nlargest(30).index].to_numpy(float).clip(-1e100, 1e100)
         shares = np.nan_to_num(values[:200] / np.fmax.reduce(abs(values[:200]), initial=1e-300)).round(9)
-        self.values = values[:, ~pd.DataFrame(shares.T).duplicated()]  # Columns in proportion are one witness.
+        self.values = values[:, ~pd.DataFrame(shares).T.duplicated()]  # Columns in proportion are one witness.
         self.digit = _last_digit(self.values[:200]).min(axis=0).clip(max=1)
-        self.has_names = numbers.shape != table.shape
         texts = cells.loc[:, ((table.dtypes != "float64") | table.isna().any()).to_numpy()]
-        self.labelled = texts.isin(set(filter(TOTAL.match, set(texts.to_numpy().flat)))).any(axis=1).to_numpy()
-        self.hinted = self.labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1)
+        labelled = texts.isin(set(filter(TOTAL.match, set(texts.to_numpy().flat)))).any(axis=1).to_numpy(bool)
+        self.hinted = labelled | (unnamed := cells.iloc[:, 0].to_numpy() == "") & (unnamed.sum() == 1)
+        self.has_names = numbers.shape != table.shape
+        self.sums, self.doubtful = np.zeros_like(labelled), labelled.copy()
 
-    def candidates(self, rows: np.ndarray, closed: bool) -> Iterator[tuple[int, np.ndarray]]:
-        """Each row that could be the table's total, with the rows that it would add up."""
-        votes = np.bincount(np.fmax(abs(self.values[rows]), 0).argmax(axis=0))  # In how many columns it is largest.
-        for place in np.flatnonzero(votes == votes.max())[: 3 if self.has_names else 1]:
-            yield rows[place], np.delete(rows, place)
-        # Near an end, it may pass over a few rows, unless they are the parts of another total.
-        for inward, before, after in product([rows] if closed else [rows, rows[::-1]], range(3), range(2)):
-            parts = inward[before + 1 : len(rows) - after]
-            if max(2, before + after) < len(parts) <= SEARCHED and not self.labelled[inward[:before]].any():
-                yield inward[before], parts[~self.labelled[parts]]
+    def find_grand_total(self, rows: np.ndarray) -> bool:
+        """Look for the row that holds the sums of all the others. It would be the largest in most columns."""
+        values = self.values[rows]
+        largest, sums, count = np.fmax(abs(values), 0).argmax(axis=0), np.nansum(values, 0), (abs(values) > 0).sum(0)
+        for place in np.flatnonzero(np.bincount(largest) == np.bincount(largest).max())[: 3 if self.has_names else 1]:
+            own, at_edge = values[place], place in (0, len(rows) - 1) and len(rows) > 3
+            chances = np.where(largest == place, self.chances(own, sums - own, count - 1), 1)
+            if not (matches := (chances < 1).sum()):
+                continue
+            # A rate or a mean lies among the others' values. Anything else speaks against a total.
+            others, luck = np.delete(values, place, axis=0), _luck(chances, own)
+            against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
+            likely = matches + (luck < 1e-4) > against and (
+                self.has_names or (matches > max(1, against) and len(rows) > 5)
+            )
+            supported = matches > 1 or (at_edge and not np.isnan(own).any())
+            if self.hinted[rows[place]] or (likely and (chances.prod() <= 0.01 if supported else luck <= 0.005)):
+                self.sums[rows[place]] = True
+                return True
+            self.doubtful[rows[place]] |= at_edge or chances.prod() < 0.001
+        return False
 
-    def weigh(self, row: int, parts: np.ndarray, rows: np.ndarray) -> Claim | None:
-        """How surely the row is the total of these parts. None if nothing suggests it."""
-        own, others = self.values[row], self.values[parts]
-        chances = self.chances(own, np.nansum(others, axis=0), (abs(others) > 0).sum(axis=0))
-        if chances.min() == 1 or not (matched := (chances < 1) & (abs(own) >= np.fmax.reduce(abs(others)))).any():
-            return None
-        outside = np.setdiff1d(rows[~self.labelled[rows]], np.append(parts, row))
-        chance, luck = chances[matched].prod(), _luck(np.where(matched, chances, 1), own)
-        # A rate or a mean lies among the others' values. Anything else speaks against a total.
-        against = (~matched & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
-        plausible = matched.sum() + (luck < 1e-4) > against
-        if not self.has_names:
-            plausible = matched.sum() > max(1, against) and len(parts) > 4
-        at_edge = len(parts) > 2 and not parts.min() < row < parts.max()
-        if len(outside):  # Several sets of parts were tried, so luck had several chances.
-            unlikely, notable = luck <= 0.0002, luck < 0.005
-        else:
-            supported = matched.sum() > 1 or (at_edge and not np.isnan(own).any())
-            unlikely, notable = chance <= 0.01 if supported else luck <= 0.005, at_edge or chance < 0.001
-        certain = self.hinted[row] or (plausible and unlikely)
-        return Claim(row, parts, outside, chance, certain) if certain or (notable and len(parts) > 2) else None
-
-    def is_stranger(self, row: int, total: Claim) -> bool:
-        """Whether a row that the total passes over is a wider total, a rate, or one number throughout, as a year is."""
-        summed = np.isclose(self.values[total.row], np.nansum(self.values[total.parts], axis=0), rtol=0.015)
-        values = self.values[:, summed & (self.values[row] > 0)]
-        own, parts = values[row], values[total.parts]
-        rate = (own * 100 < np.fmin.reduce(parts)).all() or ((own % 1).any() and not np.nansum(parts % 1))
-        return len(own) > 0 and ((own > values[total.row]).all() or rate or (len(own) > 2 and np.ptp(own) == 0))
-
-    def subtotals(self, rest: np.ndarray) -> np.ndarray:
-        """The rows that hold the sums of the rows just below them, or just above."""
-        if not len(rows := np.flatnonzero(self.hinted[rest] | (self.has_names and len(rest) <= SEARCHED))):
-            return rows
-        own, hinted, found = self.values[rest[rows]], self.hinted[rest[rows]], np.zeros(len(rows), dtype=bool)
-        parts = np.nan_to_num(self.values[rest]) * ~self.hinted[rest, None]
+    def find_subtotals(self, rows: np.ndarray) -> bool:
+        """Look for the rows that hold the sums of the rows just below them, or just above."""
+        near_end = np.isin(rows, [*rows[:3], *rows[-3:]])
+        if not len(places := np.flatnonzero(self.hinted[rows] | (self.has_names | near_end) & (len(rows) <= 5000))):
+            return False
+        tried, parts = rows[places], np.nan_to_num(self.values[rows]) * ~self.hinted[rows, None]
+        own, hinted = self.values[tried], self.hinted[tried]
         running, counts = (np.pad(part.cumsum(axis=0), ((1, 0), (0, 0))) for part in (parts, parts != 0))
         leads = [column for column in np.argsort(-running[-1] / self.digit) if parts[:, column].min() >= 0][:4]
-        for sign, start in ((1, rows + 1), (-1, rows)):
-            unlikely = np.zeros(len(rows), dtype=bool)
-            for lead in leads:  # One column says where the group would stop, and all of them must then agree.
+        for sign, start in ((1, places + 1), (-1, places)):
+            unlikely = np.zeros(len(tried), dtype=bool)
+            for lead in leads:  # One column says where the group would stop, and the others must then agree.
                 middles = (running[:-1, lead] + running[1:, lead]) / 2  # To find the nearest running sum.
                 stop = middles.searchsorted(running[start, lead] + sign * own[:, lead])
                 sums, count = sign * (running[stop] - running[start]), sign * (counts[stop] - counts[start])
                 alone = hinted & (np.nan_to_num(own) == sums).all(axis=1)  # The total of a group of one.
-                chances = self.chances(own, sums, count * (1 + alone[:, None]))
+                chances, luck = self.chances(own, sums, count * (1 + alone[:, None])), np.ones(len(tried))
+                luck[matched] = _luck(chances[matched := (chances < 1).any(axis=1)], own[matched])
                 most = (chances < 1).sum(axis=1) >= np.maximum(1, (np.isfinite(own).sum(axis=1) - hinted) / 2)
-                found |= most & hinted
-                unlikely[most] |= _luck(chances[most], own[most]) * len(rest) < 0.01
-            found |= unlikely & (unlikely.sum() > 1)  # One such row may be luck; a table of groups has several.
-        return rest[rows[found]]
+                nearly_all = abs(stop - start) >= max(3, len(rows) - 4)
+                self.sums[tried] |= (most & hinted) | (nearly_all & (luck < 2e-4))
+                self.doubtful[tried] |= nearly_all & (luck < 0.01)
+                unlikely |= most & self.has_names & (luck * len(rows) < 0.01)
+            self.sums[tried] |= unlikely & (unlikely.sum() > 1)  # One may be luck; a table of groups has several.
+        return self.sums[rows].any()
+
+    def passed_over(self, inward: np.ndarray) -> dict[int, bool]:
+        """The one or two rows before a total of all that follow, and whether each is surely of another kind."""
+        if not (place := (self.sums | self.doubtful)[inward[:3]].argmax()) or len(inward) < 2 * place + 2:
+            return {}
+        total, before, after = self.values[inward[place]], inward[:place], inward[place + 1 :]
+        parts, found = self.values[after[~self.sums[after]]], {}
+        for row, own in zip(before, self.values[before], strict=True):
+            miss = total - np.nansum(parts, axis=0)
+            if (adds_up := (abs(miss) <= total * 0.015) & (own > 0)).any() and (abs(miss) < abs(miss - own))[
+                adds_up
+            ].mean() > 0.5:
+                own, summed = own[adds_up], parts[:, adds_up]
+                wider, year = (own > total[adds_up]).all(), len(own) > 2 and np.ptp(own) == 0
+                rate = (own * 100 < np.fmin.reduce(summed)).all() or ((own % 1).any() and not np.nansum(summed % 1))
+                found[row] = self.sums[inward[place]] and (wider or year or rate)
+        return found
 
     def chances(self, values: np.ndarray, sums: np.ndarray, parts: np.ndarray) -> np.ndarray:
         """How likely each value is to lie this near its sum by luck: 1 if rounding cannot explain the difference."""
