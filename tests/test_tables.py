@@ -466,6 +466,55 @@ def test_a_total_is_known_by_its_numbers(read, text):
     assert len(read(lines(text), keep_totals=True)) == 4
 
 
+CLINICS = "P,4120,5233,6017 / Q,2871,1904,3350 / R,977,1261,845 / S,1530,1418,2209"
+ALL_CLINICS = "9498,9816,12421"
+
+
+@pytest.fixture
+def look(tmp_path):
+    def look(text, **options):
+        (path := tmp_path / "a.csv").write_text(lines(text), encoding="utf-8")
+        return understand(path, **options)
+
+    return look
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{CLINICS} / Total,{ALL_CLINICS} / Visits a head,3,4,2",
+        f"{CLINICS} / Province,{ALL_CLINICS} / Visits per 100,310.5,420,298.2 / Share,,4,5",
+        f"Country,88012,90417,99120 / Province,{ALL_CLINICS} / {CLINICS}",
+        f"Total nationwide,88012,90417,99120 / Province,{ALL_CLINICS} / {CLINICS}",
+        f"{CLINICS} / Province,{ALL_CLINICS} / Country,88012,90417,99120",
+        f"Season,2019,2019,2019 / Seen,{ALL_CLINICS} / {CLINICS}",
+    ],
+)
+def test_rows_of_another_kind_beside_a_total_go_with_it(look, body):
+    found = look("place,a,b,c / " + body)
+    assert found.table["place"].tolist() == ["P", "Q", "R", "S"]
+    assert len(found.left_out) == body.count(" / ") - 3
+    assert not found.doubtful
+    assert len(look("place,a,b,c / " + body, keep=list(found.left_out)).table) == body.count(" / ") + 1
+
+
+def test_a_row_like_the_parts_that_a_total_passes_over_is_doubtful(look):
+    found = look(f"place,a,b,c / {CLINICS} / Province,{ALL_CLINICS} / Abroad,1700,2100,1900")
+    assert (found.rows, list(found.doubtful)) == ([2, 3, 4, 5, 7], [7])
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "Everyone,9501,9820,12423 / T,3,4,2",
+        f"Subtotal,{ALL_CLINICS} / T,88012,90417,99120 / Subtotal,88012,90417,99120",
+    ],
+)
+def test_a_part_below_a_total_stays(look, end):
+    found = look(f"place,a,b,c / {CLINICS} / {end}")
+    assert (found.table["place"].tolist(), found.doubtful) == (["P", "Q", "R", "S", "T"], {})
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_rounded_sums_of_groups_go_and_their_parts_stay(read, seed):
     rng = np.random.default_rng(seed)
@@ -541,6 +590,59 @@ def test_the_separator_leaves_numbers_whole(read, text):
 
 def test_western_text_is_not_read_as_arabic(read):
     assert list(read("Stadt;Größe;Bevölkerung\nKöln;405;1084\n".encode("cp1252"))) == ["Stadt", "Größe", "Bevölkerung"]
+
+
+@pytest.mark.parametrize("text", ["المدينة,س / جدة,1 / أبها,2", "Größe,x / Köln,1 / Ulm,2", "\ufeffسنة,x / 5,1 / 7,2"])
+def test_utf8_with_a_stray_byte_between_any_two_letters_is_refused(read, text):
+    for place in range(1, len(text)):
+        with pytest.raises(CourseError, match="damaged character"):
+            read(text[:place].replace("/", "\n").encode() + b"\xe9" + text[place:].replace("/", "\n").encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeff"name","x","y"\n' + BODY,
+        '"Marks, spring term" 1 2\n"Class B"\n\n' + HEAD + BODY,
+        '"Marks" by "pupil",,\n' + HEAD + BODY,
+        HEAD + BODY + "\nFootnotes:\n1,Rounded\n2,Revised\n",
+        "name\tx  y\nAli   1.5\t30\nSara\t\t2\t41\nOmar\t4.25   57\nHind  7\t90\n",
+        "name\tx  y\nAli\t1.5  30\nSara\t2    41\nOmar\t4.25  57\nHind\t7  90\n",
+    ],
+)
+def test_quoted_titles_numbered_notes_and_mixed_spacing(read, text):
+    assert read(text).to_dict("list") == CLEAN
+
+
+@pytest.mark.parametrize("separator", " \t")
+def test_a_header_with_no_cell_for_the_row_names(read, separator):
+    table = read(("x,y\n" + BODY).replace(",", separator))
+    assert table.rename(columns={"column_1": "name"}).to_dict("list") == CLEAN
+    table = read('"x","y"\n"1",5,8\n"2",3,9\n"3",4,1\n'.replace(",", separator))
+    assert table.to_dict("list") == {"x": [5, 3, 4], "y": [8, 9, 1]}
+
+
+@pytest.mark.parametrize(
+    "text", ["name pay / Ali 1 250 / Sara 3 400", "x y / 5 2 ok / 7 3 ok", "name,y / A,1,5 / B,2,5"]
+)
+def test_a_cell_too_many_in_every_row_need_not_be_a_name(read, text):
+    with pytest.raises(CourseError, match="more cells"):
+        read(lines(text))
+
+
+def test_letters_after_numbers_are_marks_only_if_the_size_agrees(read):
+    table = read(lines("index,weight / 88,2 / 91 b,500 g / 95 b,750 g / 104 ep,3 / 99 p,900 g"))
+    assert table["index"].tolist() == [88, 91, 95, 104, 99]
+    assert "3 «91 b»" in notes(table)
+    assert table["weight"].tolist() == ["2", "500 g", "750 g", "3", "900 g"]
+
+
+def test_numbers_of_any_length_are_rounded_as_python_rounds_them(read):
+    rng = random.Random(0)
+    cells = [f"{rng.uniform(-1, 1) * 10 ** rng.randint(0, 12):.{rng.randint(1, 12)}f}" for _ in range(2000)]
+    for digits in ({}, ARABIC):
+        table = read("x\n" + "\n".join(cells).translate(digits), keep_totals=True)
+        assert table["x"].tolist() == list(map(float, cells))
 
 
 def test_merged_cells_join_names_and_fill_rows(read):

@@ -1,6 +1,7 @@
 """Finding the rows that name the columns, from where the columns change kind."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -30,8 +31,23 @@ class Top:
 
     def names_columns(self, row: int) -> bool:
         """Whether it has a different word over most of the columns of numbers."""
-        words = self.cells.loc[row][self.words.loc[row] & self.numeric]
-        return words.nunique() > self.numeric.sum() / 2
+        return self.cells.loc[row][self.words.loc[row] & self.numeric].nunique() > self.numeric.sum() / 2
+
+    def whole_numbers(self, row: int) -> list[int]:
+        """The row's numbers, if all of them could be years or the numbers of columns."""
+        found = [WHOLE.fullmatch(plain(cell)) for cell in self.cells.loc[row][self.numbers.loc[row]]]
+        return [int(match[1]) for match in found if match] if all(found) else []
+
+    def continues_header(self, row: int) -> bool:
+        """Whether it holds units or more names, and is not a record such as "Ali, absent"."""
+        cells, words = self.cells.loc[row], self.words.loc[row]
+        new, over_numbers = words & ~cells.isin(self.cells.loc[: row - 1].iloc[-1]), words & self.numeric
+        names = cells[over_numbers].nunique() > 1 or over_numbers.sum() >= new.sum() > 0
+        return names or not words.any() or self.numbers.loc[row].any()
+
+    def flaws(self, rows: list[int]) -> int:
+        """How many columns these rows leave without a name of their own."""
+        return self.cells.shape[1] - len(set(map(typeable, joined(self.cells.loc[rows]))) - {""})
 
 
 def find_header(cells: pd.DataFrame, merged_across: set[tuple[int, int]]) -> tuple[list[int], int]:
@@ -40,52 +56,42 @@ def find_header(cells: pd.DataFrame, merged_across: set[tuple[int, int]]) -> tup
     if not top.numeric.any():
         return [top.widths.idxmax()], top.widths.idxmax()
     start = _first_record(top)
-    widths = top.widths.loc[: start - 1]
-    widths = widths[(widths > 1) | ~top.cells.iloc[: len(widths), 0].str.startswith("#")]
-    numbering = [row for row in widths.index if _whole_numbers(top, row)[:2] == [1, 2] and not top.words.loc[row].any()]
+    above = top.widths.loc[: start - 1]
+    widths = above[(above > 1) | ~top.cells.iloc[: len(above), 0].str.startswith("#")]  # Without the comments.
+    numbering = [row for row in widths.index if top.whole_numbers(row)[:2] == [1, 2] and not top.words.loc[row].any()]
     widths = widths.drop(numbering) if (widths.drop(numbering) > 1).any() else widths
-    if widths.empty or widths.max() < top.widths[start] / 2:
-        return [], max(top.widths.loc[: start - 1].index, default=0)
+    if widths.empty or widths.max() < top.widths[start] / 2:  # Only titles.
+        return [], max(above.index, default=0)
     fullest = set(widths.index[widths == widths.max()])  # Of two languages, the first; after a gap, the last.
     rows = [end := max(row for row in fullest if row - 1 not in fullest or widths.max() == 1)]
-    for row in top.cells.loc[end + 1 : start - 1].index:  # Join the rows below that complete the names.
-        if not _continues_header(top, row):
-            break
+    for row in takewhile(top.continues_header, above.loc[end + 1 :].index):
         end = row
-        if row not in numbering and _flaws(top.cells.loc[[*rows, row]]) < _flaws(top.cells.loc[rows]):
+        if row not in numbering and top.flaws([*rows, row]) < top.flaws(rows):
             rows.append(row)
-    while (row := rows[0] - 1) in widths.index:  # And those above that name groups of columns.
-        own = top.cells.loc[row].astype(bool) & (top.cells.loc[row] != top.cells.loc[rows[0]])
-        groups = own.any() and not own.iloc[0] and all((row, column) in merged_across for column in own.index[own])
-        upper = top.cells.loc[[row, *rows]]
-        covers = _spread(upper).loc[row][top.numeric].astype(bool).mean() > 0.5 and (own.sum() > 1 or not own.iloc[0])
-        if not groups and not (covers and _flaws(upper) < _flaws(top.cells.loc[rows])):
-            break
-        rows.insert(0, row)
+    while rows[0] - 1 in widths.index and _names_groups(top, rows[0] - 1, rows, merged_across):
+        rows.insert(0, rows[0] - 1)
     return rows, end
+
+
+def _names_groups(top: Top, row: int, header: list[int], merged_across: set[tuple[int, int]]) -> bool:
+    """Whether a row above the header names groups of columns. A title starts in the first column, and stands alone."""
+    own = top.cells.loc[row].astype(bool) & (top.cells.loc[row] != top.cells.loc[header[0]])
+    if own.any() and not own.iloc[0] and all((row, column) in merged_across for column in own.index[own]):
+        return True
+    covers = _spread(top.cells.loc[[row, *header]]).loc[row][top.numeric].astype(bool).mean() > 0.5
+    return covers and (own.sum() > 1 or not own.iloc[0]) and top.flaws([row, *header]) < top.flaws(header)
 
 
 def _first_record(top: Top) -> int:
     """The first row whose numbers are data, past details such as "Year, 2024" and numbers that are names."""
     rows = top.cells.index[(top.numbers & top.numeric).any(axis=1)]
-    for row in top.cells.index[1:][top.widths.cummax().iloc[:-1] <= max(2, top.widths.max() / 2)]:
+    for row in top.cells.index[1:][top.widths.cummax().iloc[:-1] <= max(2, top.widths.max() / 2)]:  # Below short rows.
         above = top.widths.loc[: row - 1]
         stands_out = top.widths[row] > max(2, above.max()) or (row - 1 not in above and above.index[0] in rows)
-        holds_names = top.names_columns(row) or _is_run([year for year in _whole_numbers(top, row) if year > 1000])
+        holds_names = top.names_columns(row) or _is_run([year for year in top.whole_numbers(row) if year > 1000])
         if stands_out and holds_names and row < rows[-1] and top.words.loc[above.index].any(axis=1).all():
             rows = rows[rows >= row]
-    names: list[int] = []
-    for row in rows[:-1]:
-        if not _numbers_are_names(top, row, names):
-            return row
-        names.append(row)
-    return rows[-1]
-
-
-def _whole_numbers(top: Top, row: int) -> list[int]:
-    """The row's numbers, if all of them could be years or the numbers of columns."""
-    found = [WHOLE.fullmatch(plain(cell)) for cell in top.cells.loc[row][top.numbers.loc[row]]]
-    return [int(match[1]) for match in found if match] if all(found) else []
+    return next((row for row in rows[:-1] if not _numbers_are_names(top, row, row > rows[0])), rows[-1])
 
 
 def _is_run(numbers: list[int]) -> bool:
@@ -94,18 +100,20 @@ def _is_run(numbers: list[int]) -> bool:
     return len(steps) == 1 and (len(set(numbers)) > 2 or (steps <= {1, -1} and numbers[0] > 1000))
 
 
-def _numbers_are_names(top: Top, row: int, names: list[int]) -> bool:
-    """Whether the row's numbers name their columns. `names` are the rows above it of which that is true."""
-    cells, held, numbers = top.cells.loc[row], top.numbers.loc[row], _whole_numbers(top, row)
+def _numbers_are_names(top: Top, row: int, under_such: bool) -> bool:
+    """Whether the row's numbers name their columns. `under_such` if that is true of a row above it."""
+    cells, held, numbers = top.cells.loc[row], top.numbers.loc[row], top.whole_numbers(row)
     above, below = top.cells.loc[: row - 1], top.cells.loc[row + 1 :].head(20)
-    named = bool(names) or any(map(top.names_columns, above.index[-5:]))
+    named = under_such or any(map(top.names_columns, above.index[-5:]))  # The columns have names already.
     labels = ~top.numbers.loc[row + 1 :].any() & top.words.loc[row + 1 :].any()  # The columns of text.
     if not named and any(cell not in below.to_numpy() for cell in cells[top.words.loc[row] & top.numeric]):
         return True  # A word over a column of numbers.
-    run = _is_run(numbers) and sum(_is_run(_whole_numbers(top, other)) for other in below.index) < len(below) / 2
     if numbers and (len(numbers) > 1 or not named) and all(re.search("[مه]", cell) for cell in cells[held]):
         return not any(re.search(r"\d ?[مه]", cell) for cell in below.loc[:, held].to_numpy().flat)  # As in 2024م.
-    if len(numbers) > 1 and numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+
+    # Columns are numbered 1, 2, 3. A run of numbers tells nothing if the rows below are runs too.
+    run = _is_run(numbers) and sum(_is_run(top.whole_numbers(other)) for other in below.index) < len(below) / 2
+    if len(numbers) > 1 and numbers[0] < 2 and set(np.diff(numbers)) == {1}:
         from_pandas = numbers[0] == 0 and above.empty and (run or not cells.iloc[0])
         in_brackets = all(cell.startswith("(") for cell in cells[held])
         return from_pandas or in_brackets or (run and ((held & labels).any() or (not named and labels.any())))
@@ -113,27 +121,19 @@ def _numbers_are_names(top: Top, row: int, names: list[int]) -> bool:
         if run and labels.any() and not named:
             raise CourseError(tr(UNCLEAR, row=row))
         return False
+
+    # Or they are named by years.
     values = below.loc[:, held].map(rough_size).to_numpy(float)
     if (named or not run) and (abs(values - numbers) <= 100).sum() > np.isfinite(values).sum() / 2:
         return False  # Like the numbers below it.
     unlabelled = labels.any() and not above.empty and cells[labels].isin(["", *above.iloc[-1]]).all()
     close = len(numbers) > 1 and abs(np.diff(numbers)).max() <= 25
     over_names = top.names_columns(below.index[0]) or top.words.loc[below.index[0], held].all()
-    if unlabelled or (close and names) or (run and labels.any() and np.ptp(numbers) + 1 == len(numbers) > 2):
-        return True
+    if unlabelled or (close and under_such) or (run and labels.any() and np.ptp(numbers) + 1 == len(numbers) > 2):
+        return True  # Names, even under other names.
     if not (named or run or close or over_names):
         raise CourseError(tr(UNCLEAR, row=row))
     return not named
-
-
-def _continues_header(top: Top, row: int) -> bool:
-    """Whether a row holds units or more names, and is not a record such as "Ali, absent"."""
-    cells, words = top.cells.loc[row], top.words.loc[row]
-    own = cells[words & ~cells.isin(top.cells.loc[: row - 1].iloc[-1])]
-    over_numbers = cells[words & top.numeric]
-    return (
-        not words.any() or top.numbers.loc[row].any() or over_numbers.nunique() > 1 or len(over_numbers) >= len(own) > 0
-    )
 
 
 def _spread(header: pd.DataFrame) -> pd.DataFrame:
@@ -152,8 +152,3 @@ def joined(header: pd.DataFrame) -> pd.Series:
     """Each column's name, from its cells in the header's rows."""
     names = [" ".join(dict.fromkeys(filter(None, cells))) for cells in _spread(header).to_numpy().T]
     return pd.Series(names, header.columns, dtype=object)
-
-
-def _flaws(header: pd.DataFrame) -> int:
-    """How many columns it leaves without a name of their own."""
-    return header.shape[1] - len(set(map(typeable, joined(header))) - {""})

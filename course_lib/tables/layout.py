@@ -50,7 +50,9 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
     above, names = cells.loc[:end], joined(cells.loc[rows])
     body = reading.without(cells.drop(index=rows), above.index.difference(rows), tr("a title or an extra header"))
     body = reading.without(body, body.loc[other:].index if other else [], tr("another table: set header to read it"))
-    body = reading.without(body, _repeats(body, above), tr("a repeat of the header or a title"))
+    alike = body[body.iloc[:, 0].isin(above.iloc[:, 0])]  # Looking at one column first is quicker.
+    repeats = alike.index[pd.MultiIndex.from_frame(alike).isin(list(map(tuple, above.to_numpy())))]
+    body = reading.without(body, repeats, tr("a repeat of the header or a title"))
     body = _without_side_blocks(body, names, reading)
     top = Top(body)
     body = reading.without(body, _footnotes(body, top, sheet.widths, after_gap), tr("a note below the table"))
@@ -105,13 +107,6 @@ def _next_table(body: pd.DataFrame, header: pd.DataFrame, after_gap: pd.Index) -
 
 def _words(cells: np.ndarray) -> set[str]:
     return {cell for cell in cells if not is_missing(cell) and not is_number(cell)}
-
-
-def _repeats(body: pd.DataFrame, above: pd.DataFrame) -> list[int]:
-    """Rows that are copies of a row above the data, as on each page of a report."""
-    copies = set(map(tuple, above.to_numpy()))
-    alike = body[body.iloc[:, 0].isin(above.iloc[:, 0])]
-    return [number for number, row in zip(alike.index, alike.to_numpy(), strict=True) if tuple(row) in copies]
 
 
 def _without_side_blocks(body: pd.DataFrame, names: pd.Series, reading: Reading) -> pd.DataFrame:

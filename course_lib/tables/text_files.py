@@ -88,12 +88,10 @@ def _split(comments: list[str], text: str, separator: str) -> Sheet:
     if separator == " ":
         text = re.sub(r"(?m)^ | $", "", re.sub("[ \t]+", " ", text))
     elif '"' in text:
-        mark = re.escape(separator)
-        text = re.sub(f'" +(?=[{mark}\n]|$)', '"', text)  # Padding after a closing quote.
+        sep = re.escape(separator)
+        text = re.sub(f'" +(?=[{sep}\n]|$)', '"', text)  # Padding after a closing quote.
         # Words after a closing quote, as in a title: "Rents" 2024. After a separator, a quote would open a cell.
-        text = re.sub(
-            f'(?m)^"[^"\n]*[^"\n {mark}]"(?!")[^\n{mark}]+', lambda cell: '"' + cell[0].replace('"', "") + '"', text
-        )
+        text = re.sub(f'(?m)^"[^"\n]*[^"\n {sep}]"(?!")[^\n{sep}]+', lambda m: '"' + m[0].replace('"', "") + '"', text)
     check_shape(cells=text.count(separator))
     # Without `strict`, a quote that is never closed would swallow the rows below it.
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)

@@ -1,13 +1,14 @@
 """Rows that sum up other rows. One of them among the data would pull a fitted line far off."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from course_lib.support.language import tr, translatable
 from course_lib.tables.cells import typeable
-from course_lib.tables.report import DOUBTFUL, LEFT_OUT, Reading
+from course_lib.tables.report import Reading
 
 TOTAL_ROW = translatable("a total: keep_totals=True keeps it")
 OUTSIDE = translatable("not among the rows that the total adds up")
@@ -37,12 +38,14 @@ def without_sums(table: pd.DataFrame, cells: pd.DataFrame, reading: Reading) -> 
     while search.values.size and len(rows := np.flatnonzero(~search.sums)) > 2:
         if not (search.find_grand_total(rows) or search.find_subtotals(rows)):
             break
+    rows = np.arange(len(table))  # The rows above a closing total are its parts, so only the top is examined.
+    ends = dict([*search.passed_over(rows), *([] if closed else search.passed_over(rows[::-1]))])
+    strangers = [row for row, certain in ends.items() if certain]
+    search.doubtful[strangers] = False
     reading.mark(cells, cells.index[search.doubtful & ~search.sums], tr("perhaps a total"))
-    cells, rows = reading.without(cells, cells.index[search.sums], tr(TOTAL_ROW)), np.arange(len(table))
-    for inward in [rows] if closed else [rows, rows[::-1]]:  # The rows above a closing total are its parts.
-        for row, certain in search.passed_over(inward).items():
-            reading.mark(cells, [table.index[row]], tr(OUTSIDE), LEFT_OUT if certain else DOUBTFUL)
-    return cells.drop(index=list(reading.left_out), errors="ignore")
+    reading.mark(cells, cells.index[[row for row in ends if row not in strangers]], tr(OUTSIDE))
+    kept = reading.without(cells, cells.index[search.sums], tr(TOTAL_ROW))
+    return reading.without(kept, kept.index.intersection(cells.index[strangers]), tr(OUTSIDE))
 
 
 class Search:
@@ -72,11 +75,10 @@ class Search:
             # A rate or a mean lies among the others' values. Anything else speaks against a total.
             others, luck = np.delete(values, place, axis=0), _luck(chances, own)
             against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
-            likely = matches + (luck < 1e-4) > against and (
-                self.has_names or (matches > max(1, against) and len(rows) > 5)
-            )
+            fits = matches + (luck < 1e-4) > against if self.has_names else matches > max(1, against)
             supported = matches > 1 or (at_edge and not np.isnan(own).any())
-            if self.hinted[rows[place]] or (likely and (chances.prod() <= 0.01 if supported else luck <= 0.005)):
+            unlikely = chances.prod() <= 0.01 if supported else luck <= 0.005
+            if self.hinted[rows[place]] or (fits and unlikely and (self.has_names or len(rows) > 5)):
                 self.sums[rows[place]] = True
                 return True
             self.doubtful[rows[place]] |= at_edge or chances.prod() < 0.001
@@ -98,8 +100,7 @@ class Search:
                 stop = middles.searchsorted(running[start, lead] + sign * own[:, lead])
                 sums, count = sign * (running[stop] - running[start]), sign * (counts[stop] - counts[start])
                 alone = hinted & (np.nan_to_num(own) == sums).all(axis=1)  # The total of a group of one.
-                chances, luck = self.chances(own, sums, count * (1 + alone[:, None])), np.ones(len(tried))
-                luck[matched] = _luck(chances[matched := (chances < 1).any(axis=1)], own[matched])
+                luck = _luck(chances := self.chances(own, sums, count * (1 + alone[:, None])), own)
                 most = (chances < 1).sum(axis=1) >= np.maximum(1, (np.isfinite(own).sum(axis=1) - hinted) / 2)
                 nearly_all = abs(stop - start) >= max(3, len(rows) - 4)
                 self.sums[tried] |= (most & hinted) | (nearly_all & (luck < 2e-4))
@@ -108,22 +109,19 @@ class Search:
             self.sums[tried] |= unlikely & (unlikely.sum() > 1)  # One may be luck; a table of groups has several.
         return self.sums[rows].any()
 
-    def passed_over(self, inward: np.ndarray) -> dict[int, bool]:
+    def passed_over(self, inward: np.ndarray) -> Iterator[tuple[int, bool]]:
         """The one or two rows before a total of all that follow, and whether each is surely of another kind."""
-        if not (place := (self.sums | self.doubtful)[inward[:3]].argmax()) or len(inward) < 2 * place + 2:
-            return {}
-        total, before, after = self.values[inward[place]], inward[:place], inward[place + 1 :]
-        parts, found = self.values[after[~self.sums[after]]], {}
-        for row, own in zip(before, self.values[before], strict=True):
+        place = (2 * self.sums + self.doubtful)[inward[:3]].argmax()
+        total, after = self.values[inward[place]], inward[place + 1 :]
+        for row in inward[:place] if len(after) > place else ():
+            own, parts = self.values[row], self.values[after[~self.sums[after]]]
             miss = total - np.nansum(parts, axis=0)
-            if (adds_up := (abs(miss) <= total * 0.015) & (own > 0)).any() and (abs(miss) < abs(miss - own))[
-                adds_up
-            ].mean() > 0.5:
-                own, summed = own[adds_up], parts[:, adds_up]
+            adds_up = (abs(miss) <= total * 0.015) & (own > 0)
+            if (adds_up & (miss < own / 2)).sum() > adds_up.sum() / 2:  # Otherwise it is a small part of the total.
+                own, parts = own[adds_up], parts[:, adds_up]
                 wider, year = (own > total[adds_up]).all(), len(own) > 2 and np.ptp(own) == 0
-                rate = (own * 100 < np.fmin.reduce(summed)).all() or ((own % 1).any() and not np.nansum(summed % 1))
-                found[row] = self.sums[inward[place]] and (wider or year or rate)
-        return found
+                rate = (own * 100 < np.fmin.reduce(parts)).all() or ((own % 1).any() and not np.nansum(parts % 1))
+                yield row, self.sums[inward[place]] and (wider or year or rate)
 
     def chances(self, values: np.ndarray, sums: np.ndarray, parts: np.ndarray) -> np.ndarray:
         """How likely each value is to lie this near its sum by luck: 1 if rounding cannot explain the difference."""
@@ -134,7 +132,9 @@ class Search:
 
 def _luck(chances: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The chance of a whole row's matches, given that round numbers such as 9000 match more easily."""
-    return np.where(chances < 1, np.fmax(chances, _last_digit(values) / abs(values).clip(1e-9)), 1).prod(axis=-1)
+    roundness = np.ones(values.shape)
+    roundness[chances < 1] = _last_digit(matched := values[chances < 1]) / abs(matched).clip(1e-9)
+    return np.fmax(chances, roundness).prod(axis=-1)
 
 
 def _last_digit(values: np.ndarray) -> np.ndarray:
