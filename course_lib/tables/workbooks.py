@@ -69,7 +69,7 @@ def _cells(book: CalamineWorkbook, name: str) -> Sheet:
     except MergedCellsNotSupported:  # In ods files.
         sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
     check_shape(*(last + 1 for last in sheet.end or (0, 0)))
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for (top, left), (bottom, _) in merges:
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row) and row.count("") < len(row):  # An empty row stays empty.
