@@ -231,7 +231,9 @@ def _operations(node: Any, _: bool) -> Iterator[Change]:
         yield "swapped", _with(node, left=node.right, right=node.left)
     if isinstance(node, ast.BinOp | ast.AugAssign):
         is_power = getattr(getattr(node, "right", None), "value", None) in (2, 0.5)  # Any other could be huge.
-        yield from (("operator", _with(node, op=op())) for op in [*OPERATORS, *[ast.Pow] * is_power])
+        yield from (
+            ("operator", _with(node, op=op())) for op in [*OPERATORS, *[ast.Pow] * is_power] if op is not type(node.op)
+        )
     if isinstance(node, ast.Compare):
         yield from (("operator", _with(node, ops=[op()] * len(node.ops))) for op in COMPARISONS)
     if isinstance(node, ast.BoolOp):
@@ -262,7 +264,8 @@ def _names(node: Any, values: list[str]) -> Iterator[Change]:
     name = getattr(node, field, None)
     others = sorted({other for family in LOOKALIKES if name in family for other in family})
     for other in [*others, *(values if field == "id" else [])]:
-        yield "name", _with(node, **{field: other})
+        if other != name:
+            yield "name", _with(node, **{field: other})
 
 
 def _constants(node: Any, constants: list[Any], parameters: list[str]) -> Iterator[Change]:

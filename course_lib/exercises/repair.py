@@ -10,7 +10,7 @@ from course_lib.exercises.examination import Examination, examine
 from course_lib.exercises.source import definition
 from course_lib.support.language import tr, translatable
 
-WORK = 120_000  # The search's limit, in nodes compiled. A count, unlike a clock, gives every machine the same verdict.
+WORK = 90_000  # The search's limit, in nodes compiled. A count, unlike a clock, gives every machine the same verdict.
 REPEATED = ("step_order", "brackets", "not_called", "axis")  # Slips that are often made twice in one function.
 
 SLIPS = {

@@ -142,6 +142,6 @@ EXERCISES = [
             ),
         ],
         sizes=(*SMALL, 1347),
-        effort=200,
+        effort=300,
     ),
 ]
