@@ -223,10 +223,10 @@ def test_a_number_that_nothing_settles_needs_decimal(read, text):
         (HEAD + BODY.replace("Omar", ",,\n\nOmar"), "Empty rows left out: 2."),
         (HEAD + BODY.replace("Omar", HEAD + "Omar"), "4 «name x y»"),
         (HEAD + BODY + "Total,14.75,218\nSource: a survey,,\n", "7 «Source: a survey»"),
-        (HEAD + BODY + "الإجمالـــي,,218\nالمتوسط,3.7,54.5\n", "keeps it): 2."),
+        (HEAD + BODY + "الإجمالـــي,,218\nالمتوسط,3.7,54.5\n", "(a total): 2."),
         (HEAD + BODY + ",14.75,218\n", "6 «14.75 218»"),
         (HEAD + "Total,14.75,218\n" + BODY, "2 «Total 14.75 218»"),
-        (HEAD + BODY.replace("Omar", "Subtotal,3.5,71\nOmar") + "Subtotal,11.25,147\n", "keeps it): 2."),
+        (HEAD + BODY.replace("Omar", "Subtotal,3.5,71\nOmar") + "Subtotal,11.25,147\n", "(a total): 2."),
         (HEAD + BODY + "\ncity,area,people\nAbha,3,4\n", "read it): 2."),
         (pd.DataFrame(CLEAN).to_csv(), "only numbers the rows"),
         (pd.DataFrame(CLEAN).to_csv(index_label="Unnamed: 0"), "only numbers the rows"),
@@ -262,6 +262,9 @@ def test_data_that_resembles_clutter_is_kept(read, text):
 
 
 def test_totals_can_be_kept(read):
+    for label in ("Total", "Class"):
+        assert notes(read(HEAD + BODY + f"{label},14.75,218\n")).count("keep_totals=True") == 1
+    assert "keep_totals" not in notes(read(HEAD + BODY))
     assert read(HEAD + BODY + "Total,14.75,218\n", keep_totals=True)["y"].tolist() == [30, 41, 57, 90, 218]
 
 
@@ -614,27 +617,18 @@ def test_quoted_titles_numbered_notes_and_mixed_spacing(read, text):
     assert read(text).to_dict("list") == CLEAN
 
 
-@pytest.mark.parametrize("separator", " \t")
-def test_a_header_with_no_cell_for_the_row_names(read, separator):
-    table = read(("x,y\n" + BODY).replace(",", separator))
-    assert table.rename(columns={"column_1": "name"}).to_dict("list") == CLEAN
-    table = read('"x","y"\n"1",5,8\n"2",3,9\n"3",4,1\n'.replace(",", separator))
-    assert table.to_dict("list") == {"x": [5, 3, 4], "y": [8, 9, 1]}
-
-
 @pytest.mark.parametrize(
-    "text", ["name pay / Ali 1 250 / Sara 3 400", "x y / 5 2 ok / 7 3 ok", "name,y / A,1,5 / B,2,5"]
+    "text", ["name pay / Ali 1 250 / Sara 3 400", "x y / Ali 5 2 / Sara 7 3", "name,y / A,1,5 / B,2,5"]
 )
-def test_a_cell_too_many_in_every_row_need_not_be_a_name(read, text):
+def test_a_cell_too_many_in_every_row_is_refused(read, text):
     with pytest.raises(CourseError, match="more cells"):
         read(lines(text))
 
 
-def test_letters_after_numbers_are_marks_only_if_the_size_agrees(read):
-    table = read(lines("index,weight / 88,2 / 91 b,500 g / 95 b,750 g / 104 ep,3 / 99 p,900 g"))
-    assert table["index"].tolist() == [88, 91, 95, 104, 99]
-    assert "3 «91 b»" in notes(table)
-    assert table["weight"].tolist() == ["2", "500 g", "750 g", "3", "900 g"]
+def test_a_number_with_a_footnote_letter_makes_its_row_doubtful(look):
+    found = look("index,weight / 88,2 / 91 b,5 / 95,7 / 104,3")
+    np.testing.assert_array_equal(found.table["index"], [88, np.nan, 95, 104])
+    assert found.doubtful == {3: "a cell is not a number"}
 
 
 def test_numbers_of_any_length_are_rounded_as_python_rounds_them(read):
@@ -685,6 +679,7 @@ def test_every_row_is_accounted_for_and_can_be_overruled(tmp_path):
     path.write_text("Marks\n" + HEAD + BODY + "Total,14.75,218\n", encoding="utf-8")
     found = understand(path)
     assert (found.header, found.rows, sorted(found.left_out), found.sheets) == ([2], [3, 4, 5, 6], [1, 7], [])
+    assert found.left_out[7] == "a total"
     assert found.cells.loc[4].tolist() == ["Sara", "2", "41"]
     found = understand(path, skip=[4], keep=[7])
     assert (found.rows, sorted(found.left_out)) == ([3, 5, 6, 7], [1, 4])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 
 import polib
 
@@ -70,8 +71,11 @@ def in_languages(chosen: str | None, message: str, **values: object) -> str:
     return "\n".join(lines)
 
 
-def listed(names: Iterable[object]) -> str:
-    return ("، " if direction() == "rtl" else ", ").join(_isolated(str(name)) for name in names)
+def listed(names: Iterable[object], most: int | None = None) -> str:
+    """The names with this language's commas. Any after the first `most` become "…"."""
+    rest = map(str, names)
+    shown = [*islice(rest, most), *("…" for _ in islice(rest, 1))]
+    return ("، " if direction() == "rtl" else ", ").join(map(_isolated, shown))
 
 
 def readable(value: float, digits: int = 4) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -20,7 +20,6 @@ class Sheet:
     originals: pd.DataFrame  # The same, with a workbook's numbers and dates as they are stored.
     widths: pd.Series  # How many cells each row had before the short ones were padded.
     separator: str | None = None  # None for a workbook.
-    merged_across: set[tuple[int, int]] = field(default_factory=set)  # Where such cells begin.
     problem: str = ""  # Why the lines could not be split into cells.
 
 

@@ -7,22 +7,20 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.support.language import tr, translatable
-from course_lib.tables.numerals import Form, form_of, is_missing, is_number, plain, rough_size, values_of
-from course_lib.tables.report import Reading, listed, quoted
+from course_lib.support.language import listed, tr, translatable
+from course_lib.tables.numerals import Form, form_of, is_missing, is_number, plain, values_of
+from course_lib.tables.report import Reading, quoted
 
 FIRST_ZERO = re.compile(rb"0(?<![\d.,]0)")  # Kept in a shape: 0,125 cannot be 125, and 0501 is a code.
 SHAPE = bytes.maketrans(b"0123456789\1", b"99999999990")
 CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
 AGE_BAND = re.compile(r"\d{1,3} ?[-+]")
-FLAG = re.compile(r"(?<=\d) [a-z]{1,2}(?=\0|$)")
 MONTH = re.compile(r"(0[1-9]|1[0-2])\.(14|19|20)\d\d")
 
 MANY_WORDS = translatable("Column «{name}» is kept as text. Numbers: {numbers}. Other cells: {words}. Rows: {cells}.")
 MIXED = translatable("Column «{name}» is kept as text, because it mixes units: {examples}.")
 LABELS = translatable("Column «{name}» is kept as text, because it holds codes, months or bands: {examples}.")
 STYLES = translatable("Numbers in column «{name}» are read like this: {examples}.")
-FLAGS = translatable("Letters after numbers in column «{name}» are read as footnote marks. Rows: {cells}.")
 UNREAD = translatable("Cells of column «{name}» that are not numbers and count as missing: {count}. Rows: {cells}.")
 TWO_WAYS = translatable(
     "In column «{name}», row {row}, «{cell}» can be read in two ways, and the file does not show which. "
@@ -33,13 +31,16 @@ TWO_WAYS = translatable(
 class Column:
     """A column's cells, sorted into numbers of each form, missing values and words."""
 
-    def __init__(self, cells: pd.Series, text: str) -> None:
-        self.cells, self.text = cells, text  # The text is the cells, made `plain`, with \0 between them.
-        self.letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
-        self.starts = np.r_[0, np.flatnonzero(self.letters == 0) + 1, len(text) + 1]
+    def __init__(self, cells: pd.Series, originals: pd.Series, separator: str | None) -> None:
+        texts = cells.tolist()
+        if not separator:  # The point of a workbook's own number is a decimal mark, as ٫ always is.
+            texts = [t.replace(".", "٫") if type(v) is float else t for t, v in zip(texts, originals, strict=True)]
+        self.cells, self.text = cells, plain("\0".join(texts))
+        self.letters = np.frombuffer(self.text.encode("ascii", "replace"), np.uint8)
+        self.starts = np.r_[0, np.flatnonzero(self.letters == 0) + 1, len(self.text) + 1]
         self.numbers: list[tuple[Form, np.ndarray]] = []  # Each form, and the places of the cells that have it.
         self.missing, self.words = np.zeros((2, len(cells)), dtype=bool)
-        shapes = FIRST_ZERO.sub(b"\1", text.encode()).translate(SHAPE).split(b"\0")
+        shapes = FIRST_ZERO.sub(b"\1", self.text.encode()).translate(SHAPE).split(b"\0")
         groups, distinct = pd.factorize(np.fromiter(shapes, object, len(shapes)))
         for group, places in cells.groupby(groups).indices.items():
             if len(distinct[group]) < 100 and (form := form_of(distinct[group].decode())):
@@ -65,7 +66,7 @@ def read_columns(
         raise CourseError(tr('Set decimal to "." or ",", or leave it out.'))
     sample = cells.iloc[:: len(cells) // 200 + 1]  # A quick look spares sorting a long column of names.
     wordy = {name for name in cells if not any(map(is_number, sample[name])) and sample[name].nunique() > 20}
-    columns = (_sort_cells(cells[name], originals[name], separator, reading) for name in cells if name not in wordy)
+    columns = (Column(cells[name], originals[name], separator) for name in cells if name not in wordy)
     numeric = {column.cells.name: column for column in columns if _is_numeric(column, reading)}
     file_marks = {mark for column in numeric.values() for mark in column.proven_marks()}
     table: dict = {name: cells[name].tolist() for name in cells if name not in numeric}
@@ -73,21 +74,6 @@ def read_columns(
     for name, column in numeric.items():
         table[name] = _as_numbers(column, decimal or _settle_mark(column, file_marks, separator), reading)
     return pd.DataFrame(table, cells.index)[cells.columns]
-
-
-def _sort_cells(cells: pd.Series, originals: pd.Series, separator: str | None, reading: Reading) -> Column:
-    texts = cells.tolist()
-    if not separator:  # The point of a workbook's own number is a decimal mark, as ٫ always is.
-        texts = [text.replace(".", "٫") if type(v) is float else text for text, v in zip(texts, originals, strict=True)]
-    column = Column(cells, plain("\0".join(texts)))
-    if column.numbers and column.words.any() and FLAG.search(column.text):
-        # 97 b is 97 with a footnote mark if the bare numbers are of that size. A unit would change the size.
-        unflagged, sizes = Column(cells, FLAG.sub("", column.text)), cells.map(rough_size)
-        flagged, bare = column.words & ~unflagged.words, sizes[~column.words & ~column.missing]
-        if bare.min() / 2 <= sizes[flagged].median() <= bare.max() * 2:
-            reading.notes.append(tr(FLAGS, name=cells.name, cells=column.quote(flagged)))
-            return unflagged
-    return column
 
 
 def _is_numeric(column: Column, reading: Reading) -> bool:
@@ -99,7 +85,7 @@ def _is_numeric(column: Column, reading: Reading) -> bool:
     if words > min(numbers, max(2, numbers / 4)):
         reading.notes.append(tr(MANY_WORDS, name=name, numbers=numbers, words=words, cells=column.quote(column.words)))
     elif len(units if "%" in units else units.keys() - {""}) > 1:  # Beside 5%, a bare number may be a fraction.
-        reading.notes.append(tr(MIXED, name=name, examples=listed(units.values())))
+        reading.notes.append(tr(MIXED, name=name, examples=listed(units.values(), 5)))
     elif _holds_labels(column, numbers):
         reading.notes.append(tr(LABELS, name=name, examples=listed(map(quoted, column.cells[~column.missing]), 3)))
     else:
@@ -146,4 +132,5 @@ def _as_numbers(column: Column, mark: str | None, reading: Reading) -> np.ndarra
         reading.notes.append(tr("Missing values in column «{name}»: {count}.", name=name, count=column.missing.sum()))
     if (unread := np.isnan(values) & ~column.missing).any():
         reading.notes.append(tr(UNREAD, name=name, count=unread.sum(), cells=column.quote(unread)))
+        reading.doubtful |= dict.fromkeys(column.cells.index[unread].tolist(), tr("a cell is not a number"))
     return values

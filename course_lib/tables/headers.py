@@ -1,7 +1,7 @@
 """Finding the rows that name the columns, from where the columns change kind."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,9 @@ from course_lib.tables.cells import typeable
 from course_lib.tables.numerals import is_missing, is_number, plain, rough_size
 
 WHOLE = re.compile(r"\(?(\d{1,4})\)? ?(م|هـ?)?\**")
-UNCLEAR = translatable(
-    "Row {row} could be column names or data. Set header={row} if it holds names, or else header=None."
-)
+YEARS = range(1000, 2201)  # Hijri or Gregorian.
+LIFETIME, GENERATION = 100, 25  # In years: how far apart a column's years may be, and those of adjacent names.
+UNCLEAR = translatable("Row {row} could be column names or data. Set header={row} if it holds names, or header=None.")
 
 
 class Top:
@@ -33,10 +33,11 @@ class Top:
         """Whether it has a different word over most of the columns of numbers."""
         return self.cells.loc[row][self.words.loc[row] & self.numeric].nunique() > self.numeric.sum() / 2
 
-    def whole_numbers(self, row: int) -> list[int]:
+    def whole_numbers(self, row: int, within: range = range(10_000)) -> list[int]:
         """The row's numbers, if all of them could be years or the numbers of columns."""
         found = [WHOLE.fullmatch(plain(cell)) for cell in self.cells.loc[row][self.numbers.loc[row]]]
-        return [int(match[1]) for match in found if match] if all(found) else []
+        numbers = [int(match[1]) for match in found if match and int(match[1]) in within]
+        return numbers if len(numbers) == len(found) else []
 
     def continues_header(self, row: int) -> bool:
         """Whether it holds units or more names, and is not a record such as "Ali, absent"."""
@@ -50,7 +51,7 @@ class Top:
         return self.cells.shape[1] - len(set(map(typeable, joined(self.cells.loc[rows]))) - {""})
 
 
-def find_header(cells: pd.DataFrame, merged_across: set[tuple[int, int]]) -> tuple[list[int], int]:
+def find_header(cells: pd.DataFrame) -> tuple[list[int], int]:
     """The rows that name the columns, and the row below which the data lies."""
     top = Top(cells)
     if not top.numeric.any():
@@ -68,28 +69,27 @@ def find_header(cells: pd.DataFrame, merged_across: set[tuple[int, int]]) -> tup
         end = row
         if row not in numbering and top.flaws([*rows, row]) < top.flaws(rows):
             rows.append(row)
-    while rows[0] - 1 in widths.index and _names_groups(top, rows[0] - 1, rows, merged_across):
+    while rows[0] - 1 in widths.index and _names_groups(top, rows[0] - 1, rows):
         rows.insert(0, rows[0] - 1)
     return rows, end
 
 
-def _names_groups(top: Top, row: int, header: list[int], merged_across: set[tuple[int, int]]) -> bool:
+def _names_groups(top: Top, row: int, header: list[int]) -> bool:
     """Whether a row above the header names groups of columns. A title starts in the first column, and stands alone."""
     own = top.cells.loc[row].astype(bool) & (top.cells.loc[row] != top.cells.loc[header[0]])
-    if own.any() and not own.iloc[0] and all((row, column) in merged_across for column in own.index[own]):
-        return True
     covers = _spread(top.cells.loc[[row, *header]]).loc[row][top.numeric].astype(bool).mean() > 0.5
-    return covers and (own.sum() > 1 or not own.iloc[0]) and top.flaws([row, *header]) < top.flaws(header)
+    completes = covers and top.flaws([row, *header]) < top.flaws(header)
+    dates = any(WHOLE.fullmatch(plain(cell)) for cell in top.cells.loc[row][own])  # 2022 over Male and Female.
+    return (completes and own.sum() > 1) if own.iloc[0] else (completes or dates)
 
 
 def _first_record(top: Top) -> int:
     """The first row whose numbers are data, past details such as "Year, 2024" and numbers that are names."""
     rows = top.cells.index[(top.numbers & top.numeric).any(axis=1)]
-    for row in top.cells.index[1:][top.widths.cummax().iloc[:-1] <= max(2, top.widths.max() / 2)]:  # Below short rows.
-        above = top.widths.loc[: row - 1]
-        stands_out = top.widths[row] > max(2, above.max()) or (row - 1 not in above and above.index[0] in rows)
-        holds_names = top.names_columns(row) or _is_run([year for year in top.whole_numbers(row) if year > 1000])
-        if stands_out and holds_names and row < rows[-1] and top.words.loc[above.index].any(axis=1).all():
+    detail = (top.widths <= max(2, top.widths.max() / 2)) & (top.words.any(axis=1) | (top.widths == 0))
+    for previous, row in pairwise(top.cells.index[: detail.cummin().sum() + 1]):
+        stands_out = top.widths[row] > max(2, top.widths.loc[:previous].max()) or row > previous + 1 > rows[0]
+        if stands_out and row < rows[-1] and (top.names_columns(row) or _is_run(top.whole_numbers(row, YEARS))):
             rows = rows[rows >= row]
     return next((row for row in rows[:-1] if not _numbers_are_names(top, row, row > rows[0])), rows[-1])
 
@@ -97,7 +97,7 @@ def _first_record(top: Top) -> int:
 def _is_run(numbers: list[int]) -> bool:
     """Whether three or more go up or down evenly, or two are consecutive years."""
     steps = set(np.diff(list(dict.fromkeys(numbers))))
-    return len(steps) == 1 and (len(set(numbers)) > 2 or (steps <= {1, -1} and numbers[0] > 1000))
+    return len(steps) == 1 and (len(set(numbers)) > 2 or (steps <= {1, -1} and numbers[0] in YEARS))
 
 
 def _numbers_are_names(top: Top, row: int, under_such: bool) -> bool:
@@ -108,32 +108,27 @@ def _numbers_are_names(top: Top, row: int, under_such: bool) -> bool:
     labels = ~top.numbers.loc[row + 1 :].any() & top.words.loc[row + 1 :].any()  # The columns of text.
     if not named and any(cell not in below.to_numpy() for cell in cells[top.words.loc[row] & top.numeric]):
         return True  # A word over a column of numbers.
-    if numbers and (len(numbers) > 1 or not named) and all(re.search("[مه]", cell) for cell in cells[held]):
-        return not any(re.search(r"\d ?[مه]", cell) for cell in below.loc[:, held].to_numpy().flat)  # As in 2024م.
-
-    # Columns are numbered 1, 2, 3. A run of numbers tells nothing if the rows below are runs too.
+    # A run of numbers tells nothing if the rows below are runs too.
     run = _is_run(numbers) and sum(_is_run(top.whole_numbers(other)) for other in below.index) < len(below) / 2
-    if len(numbers) > 1 and numbers[0] < 2 and set(np.diff(numbers)) == {1}:
-        from_pandas = numbers[0] == 0 and above.empty and (run or not cells.iloc[0])
-        in_brackets = all(cell.startswith("(") for cell in cells[held])
-        return from_pandas or in_brackets or (run and ((held & labels).any() or (not named and labels.any())))
-    if not numbers or not all(1000 <= number <= 2200 for number in numbers):
-        if run and labels.any() and not named:
-            raise CourseError(tr(UNCLEAR, row=row))
-        return False
+    by_ones = len(numbers) > 1 and set(np.diff(numbers)) in ({1}, {-1})
 
-    # Or they are named by years.
-    values = below.loc[:, held].map(rough_size).to_numpy(float)
-    if (named or not run) and (abs(values - numbers) <= 100).sum() > np.isfinite(values).sum() / 2:
-        return False  # Like the numbers below it.
-    unlabelled = labels.any() and not above.empty and cells[labels].isin(["", *above.iloc[-1]]).all()
-    close = len(numbers) > 1 and abs(np.diff(numbers)).max() <= 25
-    over_names = top.names_columns(below.index[0]) or top.words.loc[below.index[0], held].all()
-    if unlabelled or (close and under_such) or (run and labels.any() and np.ptp(numbers) + 1 == len(numbers) > 2):
-        return True  # Names, even under other names.
-    if not (named or run or close or over_names):
+    # Each kind of name may be `sure`, even under other names; `likely`, if there are none; or only `possible`.
+    if years := top.whole_numbers(row, YEARS):
+        sizes = below.loc[:, held].map(rough_size).to_numpy(float)
+        possible = (run and not named) or (abs(sizes - years) <= LIFETIME).sum() <= np.isfinite(sizes).sum() / 2
+        close = len(years) > 1 and abs(np.diff(years)).max() <= GENERATION
+        dated = (close or not named) and cells[held].str.contains("[مه]").all()  # As in 2024م.
+        unlabelled = labels.any() and not above.empty and cells[labels].isin(["", *above.iloc[-1]]).all()
+        consecutive = run and by_ones and len(years) > 2 and labels.any()
+        sure = possible and (dated or unlabelled or consecutive or (close and under_such))
+        likely = possible and (run or close or top.names_columns(below.index[0]))
+    else:  # Columns numbered 1, 2, 3, or from 0 as pandas does.
+        counts, possible = by_ones and numbers[0] < 2, run and labels.any()
+        sure = counts and (cells[held].str.startswith("(").all() or (run and (held & labels).any()))
+        likely = counts and (possible or (numbers[0] == 0 and above.empty and (run or not cells.iloc[0])))
+    if possible and not (named or sure or likely):
         raise CourseError(tr(UNCLEAR, row=row))
-    return not named
+    return sure or (likely and not named)
 
 
 def _spread(header: pd.DataFrame) -> pd.DataFrame:
@@ -141,10 +136,9 @@ def _spread(header: pd.DataFrame) -> pd.DataFrame:
     cells = header.to_numpy(copy=True)
     for row, column in np.ndindex(cells.shape):
         under = cells[row + 1 :, column - 1 : column + 1]
-        if column and not cells[row, column] and under.astype(bool).any(axis=0).all():
-            same_group = (cells[:row, column] == cells[:row, column - 1]).all()
-            if same_group and under[0, 0] != cells[row, column - 1]:
-                cells[row, column] = cells[row, column - 1]
+        same_group = column and (cells[:row, column] == cells[:row, column - 1]).all()
+        if same_group and under.astype(bool).any(axis=0).all() and under[0, 0] != cells[row, column - 1]:
+            cells[row, column] = cells[row, column] or cells[row, column - 1]
     return pd.DataFrame(cells, header.index, header.columns, dtype=object)
 
 

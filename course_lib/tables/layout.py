@@ -1,26 +1,21 @@
 """Cutting the table out of a sheet, and saying what was left around it."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.support.language import tr, translatable
+from course_lib.support.language import listed, tr, translatable
 from course_lib.tables.cells import Sheet, typeable
 from course_lib.tables.headers import Top, find_header, joined
 from course_lib.tables.numerals import is_missing, is_number, plain, rough_size
-from course_lib.tables.report import Reading, listed, quoted
-from course_lib.tables.totals import TOTAL_ROW, closing_totals
+from course_lib.tables.report import Reading, quoted
+from course_lib.tables.totals import closing_totals
 
+MOST_GAPS, MOST_TITLES, SAMPLE = 100, 3, 5  # Gaps to examine; titles over a second table; rows to compare.
 FOOTNOTE = re.compile(r"(sources?|notes?|المصدر|المصادر|ملاحظة|ملاحظات|ملحوظة)\s*:|\(?\*|#", re.IGNORECASE)
-NO_NAMES = translatable(
-    "There are no names in row {row}. Set header to their row's number, counting from 1, or to None."
-)
-TOO_LONG = translatable(
-    "Row {row} has more cells than the header. Quote any cell that holds the separator, or set header."
-)
+TOO_LONG = translatable("Row {row} has more cells than names. Add names, quote cells with separators, or set header.")
 NO_HEADER = translatable("No row is read as column names. If one holds them, set header to its number.")
 BLANK = translatable("Columns with no values, left out: {count} ({columns}).")
 INDEX = translatable("Column {column} has no name and only numbers the rows: left out.")
@@ -39,10 +34,10 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
         reading.notes.append(tr("Empty rows left out: {count}.", count=empty))
     cells = reading.without(cells, cells.index.intersection(skip), tr("your choice"))
 
-    rows, end = _choose_header(cells, header, sheet, reading)
+    rows, end = _choose_header(cells, header, reading)
     other = _next_table(cells.loc[end + 1 :], cells.loc[rows], after_gap)
     if other and header == "auto" and len(cells.loc[end + 1 : other - 1]) < min(4, len(cells.loc[other:]) / 5):
-        rows, end = _choose_header(cells.loc[other:], header, sheet, reading)  # The first was only a box above it.
+        rows, end = _choose_header(cells.loc[other:], header, reading)  # The first was only a box above it.
         other = _next_table(cells.loc[end + 1 :], cells.loc[rows], after_gap)
     reading.header = [int(row) for row in rows]
     reading.notes.append(tr("Column names come from row {row}.", row=listed(rows)) if rows else tr(NO_HEADER))
@@ -60,48 +55,43 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
         raise CourseError(tr("There are no rows of data below the header. If there is no header, set header=None."))
     # A separator too many, as in an unquoted 1,234, would shift numbers into the wrong columns.
     width = sheet.widths[rows].max() if rows else sheet.widths[body.index].mode().min()
-    if rows and sheet.separator in (" ", "\t") and _has_row_names(body, width, sheet.separator):
-        names, width = names.shift(fill_value=""), width + 1
     if (too_long := body.loc[:, body.columns > width].astype(bool).any(axis=1)).any():
         raise CourseError(tr(TOO_LONG, row=too_long.idxmax()))
     reading.mark(body, body.index[sheet.widths[body.index] < min(width, body.columns.max())], tr("too few cells"))
     reading.mark(body, filter(top.names_columns, after_gap.intersection(body.index[:100])), tr("perhaps names"))
-    body = body if keep_totals else reading.without(body, closing_totals(body), tr(TOTAL_ROW))
+    body = body if keep_totals else reading.without(body, closing_totals(body), tr("a total"))
     body = body.drop(columns=_idle_columns(body, names, reading))
     return body, _distinct_names(names[body.columns], reading).tolist()
 
 
-def _choose_header(cells: pd.DataFrame, header: object, sheet: Sheet, reading: Reading) -> tuple[list[int], int]:
+def _choose_header(cells: pd.DataFrame, header: object, reading: Reading) -> tuple[list[int], int]:
     if header == "auto":
         candidates = cells.head(500).drop(index=reading.keep, errors="ignore")
-        return find_header(candidates, sheet.merged_across) if len(candidates) else ([], 0)
+        return find_header(candidates) if len(candidates) else ([], 0)
     if header is None:
         return [], 0
     if isinstance(header, int | np.integer) and not isinstance(header, bool) and header in cells.index:
         return [int(header)], int(header)
-    raise CourseError(tr(NO_NAMES, row=header))
+    raise CourseError(tr("Row {row} has no names. Set header to their row, counting from 1, or to None.", row=header))
 
 
 def _next_table(body: pd.DataFrame, header: pd.DataFrame, after_gap: pd.Index) -> int | None:
     """Where another table begins: after an empty row, with names that cannot be a record's words."""
     rows, names = body.to_numpy(), _words(header.to_numpy().ravel())
-    for gap in np.flatnonzero(body.index[1:].isin(after_gap))[:100] + 1:
-        before = rows[max(0, gap - 5) : gap]
-        numeric = np.vectorize(is_number)(before).any(axis=0)
-        for place in range(gap, min(gap + 4, len(rows) - 1)) if numeric.any() else ():
-            row, after = rows[place], rows[place + 1 : place + 6]
-            if (row == header.to_numpy()).all(axis=1).any():
-                break
-            words, holds = _words(row), np.vectorize(is_number)(after).any(axis=0)
-            if words & names and sum(map(bool, row)) > 1 and holds.any():
+    for gap in np.flatnonzero(body.index[1:].isin(after_gap))[:MOST_GAPS] + 1:
+        for titles, row in enumerate(rows[gap:-1][: MOST_TITLES + 1]):
+            words, has_numbers = _words(row), any(map(is_number, row))
+            if (row == header.to_numpy()).all(axis=1).any() or (has_numbers and not words & names):
+                break  # The same table goes on.
+            before, after = rows[:gap][-SAMPLE:], rows[gap + titles + 1 :][:SAMPLE]
+            old, new = (pd.DataFrame(part).map(rough_size).median().clip(1) for part in (before, after))
+            held, holds = old.notna().to_numpy(), new.notna().to_numpy()
+            renames = len(words) > 1 and len(_words(row[holds])) == holds.sum()
+            # So does "Ali, ill, away", but with no title, in two columns, and with like numbers on both sides.
+            unlike = (held != holds).any() or (gap > 3 and (abs(np.log10(old / new)) > 1).any())
+            is_header = words & names or (renames and (titles or holds.sum() > 2 or unlike))
+            if is_header and held.any() and holds.any() and sum(map(bool, row)) > 1:
                 return body.index[gap]
-            if any(map(is_number, row)):
-                break
-            if len(words) > 1 and holds.any() and len(_words(row[holds])) == holds.sum():
-                differs = (holds & ~numeric).any() or (row.astype(bool) != before.astype(bool).any(axis=0)).any()
-                old, new = (pd.DataFrame(part).map(rough_size).median().clip(1) for part in (before, after))
-                if differs or place > gap or holds.sum() > 2 or (gap > 3 and (abs(np.log10(old / new)) > 1).any()):
-                    return body.index[gap]
     return None
 
 
@@ -116,7 +106,7 @@ def _without_side_blocks(body: pd.DataFrame, names: pd.Series, reading: Reading)
     kept = (blocks.transform("mean") > 0.5) | (blocks.transform("sum") == blocks.sum().max())
     if kept.all():
         return body
-    reading.notes.append(tr(BESIDE, columns=listed(body.columns[~kept])))
+    reading.notes.append(tr(BESIDE, columns=listed(body.columns[~kept], 5)))
     beside = body.index[~body.loc[:, kept].astype(bool).any(axis=1)]
     return reading.without(body, beside, tr("beside the table")).loc[:, kept]
 
@@ -135,19 +125,11 @@ def _footnotes(body: pd.DataFrame, top: Top, widths: pd.Series, after_gap: pd.In
     return tail.index[:0]
 
 
-def _has_row_names(body: pd.DataFrame, width: int, separator: str) -> bool:
-    """Whether each row begins with a name of its own, for which the header has no cell, as R writes tables."""
-    if body.shape[1] != width + 1 or not body.iloc[:, -1].all() or not (first := body.iloc[:, 0]).is_unique:
-        return False
-    split = any((body[left] + separator + body[right]).map(is_number).all() for left, right in pairwise(body))  # 1 250
-    return not split and (not any(map(is_number, first)) or first.tolist() == [str(n + 1) for n in range(len(first))])
-
-
 def _idle_columns(body: pd.DataFrame, names: pd.Series, reading: Reading) -> list[int]:
     """Columns with no values, and unnamed ones that only number the rows, as pandas and R write them."""
     idle = [column for column in body if not any(body[column].to_numpy())]
     if idle:
-        reading.notes.append(tr(BLANK, count=len(idle), columns=listed(names[column] or column for column in idle)))
+        reading.notes.append(tr(BLANK, count=len(idle), columns=listed((names[n] or n for n in idle), 5)))
     for column in body if reading.header else ():
         if body.shape[1] - len(idle) > 1 and re.fullmatch(r"(Unnamed: [\d.]+)?", names[column]):
             labels = set(plain("\0".join(body[column].tolist())).split("\0"))
@@ -165,5 +147,5 @@ def _distinct_names(written: pd.Series, reading: Reading) -> pd.Series:
             name += "_"
         names[column] = name
     if reading.header and (names != written).any():
-        reading.notes.append(tr(RENAMED, names=listed(map(quoted, names[names != written]))))
+        reading.notes.append(tr(RENAMED, names=listed(map(quoted, names[names != written]), 5)))
     return names

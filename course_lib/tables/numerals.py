@@ -83,8 +83,8 @@ def values_of(letters: np.ndarray, starts: np.ndarray, form: Form, mark: str) ->
 
 
 def rough_size(cell: str) -> float:
-    """The whole part of the cell's first number, which is enough to compare sizes."""
-    return float(re.findall(r"\d+|$", re.sub("[,٬]", "", cell))[0] or "nan")
+    """The whole part of the cell's number, which is enough to compare sizes."""
+    return float(re.findall(r"\d+", re.sub("[,٬]", "", cell))[0]) if is_number(cell) else np.nan
 
 
 @lru_cache(4096)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Self
 
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.support.language import tr, translatable
+from course_lib.support.language import listed, tr, translatable
 
 LEFT_OUT = translatable("Rows left out ({reason}): {count}. Rows: {rows}.")
 DOUBTFUL = translatable("Rows kept, but worth a look ({reason}): {count}. Rows: {rows}.")
@@ -49,7 +48,7 @@ class Reading:
     def mark(self, cells: pd.DataFrame, rows: Iterable[int], reason: str, fate: str = DOUBTFUL) -> list[int]:
         if found := sorted(set(map(int, rows)).difference(self.keep)):
             (self.left_out if fate == LEFT_OUT else self.doubtful).update(dict.fromkeys(found, reason))
-            examples = listed(f"{row} {quoted(' '.join(cells.loc[row]))}" for row in found)
+            examples = listed((f"{row} {quoted(' '.join(cells.loc[row]))}" for row in found), 5)
             self.notes.append(tr(fate, reason=reason, count=len(found), rows=examples))
         return found
 
@@ -57,8 +56,3 @@ class Reading:
 def quoted(text: str) -> str:
     line = " ".join(text.split())
     return f"«{line}»" if len(line) <= 50 else f"«{line[:50]}…»"
-
-
-def listed(items: Iterable[object], most: int = 5) -> str:
-    texts = [str(item) for item in islice(items, most + 1)]
-    return ", ".join(texts[:most] + ["…"] * (len(texts) > most))

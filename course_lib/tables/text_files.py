@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from itertools import filterfalse, islice
 
 import chardet
 import pandas as pd
@@ -23,16 +23,11 @@ NOT_SPLIT_BY = {",": re.compile(r"[;\t؛]-?\d+,\d|\d,\d+[;\t؛]"), "\t": re.comp
 COMMENTS = re.compile(r"(#(?![,;\t]).*\n+)*")
 MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|table|div|body)\b|\[?\s*\{\s*\"|mime-version:)", re.I)
 
-NOT_TEXT = translatable('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
 PAGE = translatable("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
-MIXED = translatable(
-    "The file has a damaged character, or mixes two encodings. Save it again from its source as UTF-8."
-)
+MIXED = translatable("The file has a damaged character, or mixes two encodings. Save it from its source as UTF-8.")
 NOT_AS = translatable("The file cannot be read as {encoding}. Change encoding, or leave it out.")
 READ_AS = translatable("Read as text, with the encoding {encoding} and the separator «{separator}».")
-QUOTE = translatable(
-    "Row {row} has a misplaced quotation mark or a very long cell. Correct it in the file, or set separator."
-)
+QUOTE = translatable("Row {row} has a misplaced quotation mark or a very long cell. Correct it, or set separator.")
 
 
 def read_text_file(data: bytes, encoding: str | None, separator: str | None, reading: Reading) -> Sheet:
@@ -52,7 +47,9 @@ def read_text_file(data: bytes, encoding: str | None, separator: str | None, rea
 def _decode(data: bytes, chosen: str | None) -> tuple[str, str]:
     encoding = chosen or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if not encoding:
-        raise CourseError(tr(NOT_TEXT))
+        raise CourseError(
+            tr('This is not a CSV or Excel file. If it is text, set encoding, as in encoding="utf-16-le".')
+        )
     # Any bytes are valid in a Windows code page, so UTF-8 with a damaged byte would pass for one, garbled.
     if not chosen and encoding.startswith("Windows"):
         beyond_ascii = re.sub("[\0-\x7f]+", "", data.decode(errors="replace"))
@@ -69,10 +66,8 @@ def _sniff(text: str) -> str:
     lines = [line for line in re.sub('"[^"]*"', "_", text[:200_000]).split("\n")[:200] if line.strip()]
     even = {}
     for mark in SEPARATORS:
-        split = [
-            line for line in lines if mark in line and not (mark in NOT_SPLIT_BY and NOT_SPLIT_BY[mark].search(line))
-        ]
-        even[mark] = max(Counter(line.count(mark) for line in split).values(), default=0)
+        split = filterfalse(NOT_SPLIT_BY[mark].search, lines) if mark in NOT_SPLIT_BY else lines
+        even[mark] = max(Counter(line.count(mark) for line in split if mark in line).values(), default=0)
     best, fields = max(even, key=even.__getitem__), [line.split() for line in lines]
     numeric = Counter(len(row) for row in fields if sum(map(is_number, row[:20])) >= len(row[:20]) / 2 >= 1)
     for width, count in numeric.most_common(1):

@@ -1,17 +1,17 @@
 """Rows that sum up other rows. One of them among the data would pull a fitted line far off."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from course_lib.support.language import tr, translatable
+from course_lib.support.language import tr
 from course_lib.tables.cells import typeable
 from course_lib.tables.report import Reading
 
-TOTAL_ROW = translatable("a total: keep_totals=True keeps it")
-OUTSIDE = translatable("not among the rows that the total adds up")
+UNLIKELY = 0.01  # Sums that would match by luck less often than this are believed.
+ROUNDING = 0.015  # The most by which a published total may miss its parts, as a share of it.
+NEAR_END, MOST_ROWS = 3, 5000  # In a longer table, only this many rows at each end are tried without a label.
 TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|(ال)?([اإ]جمال[يى]|مجموع|جمل[ةه])|المتوسط)\b", re.IGNORECASE)
 ALSO_A_GRADE = re.compile(r"average|متوسط", re.IGNORECASE)
 # Alone, these mean a total. Followed by other words, they may begin a name: "Total Energies".
@@ -34,18 +34,20 @@ def closing_totals(cells: pd.DataFrame) -> list[int]:
 
 def without_sums(table: pd.DataFrame, cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The cells without the rows whose numbers show them to be totals. Those that only might be are marked."""
-    search, closed = Search(table, cells), tr(TOTAL_ROW) in reading.left_out.values()
+    search, closed = Search(table, cells), tr("a total") in reading.left_out.values()
     while search.values.size and len(rows := np.flatnonzero(~search.sums)) > 2:
         if not (search.find_grand_total(rows) or search.find_subtotals(rows)):
             break
     rows = np.arange(len(table))  # The rows above a closing total are its parts, so only the top is examined.
-    ends = dict([*search.passed_over(rows), *([] if closed else search.passed_over(rows[::-1]))])
-    strangers = [row for row, certain in ends.items() if certain]
-    search.doubtful[strangers] = False
-    reading.mark(cells, cells.index[search.doubtful & ~search.sums], tr("perhaps a total"))
-    reading.mark(cells, cells.index[[row for row in ends if row not in strangers]], tr(OUTSIDE))
-    kept = reading.without(cells, cells.index[search.sums], tr(TOTAL_ROW))
-    return reading.without(kept, kept.index.intersection(cells.index[strangers]), tr(OUTSIDE))
+    passed_over = search.passed_over(rows) | ({} if closed else search.passed_over(rows[::-1]))
+    kept = reading.without(cells, cells.index[search.sums], tr("a total"))
+    if closed or len(kept) < len(cells):
+        reading.notes.append(tr("To read totals as data, set keep_totals=True."))
+    outside = tr("not among the rows that the total adds up")
+    kept = reading.without(kept, [cells.index[row] for row, foreign in passed_over.items() if foreign], outside)
+    reading.mark(kept, kept.index.intersection(cells.index[list(passed_over)]), outside)
+    reading.mark(kept, kept.index.intersection(cells.index[search.doubtful]), tr("perhaps a total"))
+    return kept
 
 
 class Search:
@@ -67,34 +69,32 @@ class Search:
         """Look for the row that holds the sums of all the others. It would be the largest in most columns."""
         values = self.values[rows]
         largest, sums, count = np.fmax(abs(values), 0).argmax(axis=0), np.nansum(values, 0), (abs(values) > 0).sum(0)
-        for place in np.flatnonzero(np.bincount(largest) == np.bincount(largest).max())[: 3 if self.has_names else 1]:
+        for place in pd.Series(largest).mode():
             own, at_edge = values[place], place in (0, len(rows) - 1) and len(rows) > 3
             chances = np.where(largest == place, self.chances(own, sums - own, count - 1), 1)
             if not (matches := (chances < 1).sum()):
                 continue
             # A rate or a mean lies among the others' values. Anything else speaks against a total.
-            others, luck = np.delete(values, place, axis=0), _luck(chances, own)
+            others = np.delete(values, place, axis=0)
             against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
-            fits = matches + (luck < 1e-4) > against if self.has_names else matches > max(1, against)
-            supported = matches > 1 or (at_edge and not np.isnan(own).any())
-            unlikely = chances.prod() <= 0.01 if supported else luck <= 0.005
-            if self.hinted[rows[place]] or (fits and unlikely and (self.has_names or len(rows) > 5)):
+            fits = matches > against and (self.has_names or (matches > 1 and len(rows) > 5))
+            expected = matches > 1 or (at_edge and not np.isnan(own).any())  # Then round numbers are believed too.
+            unlikely = (chances.prod() if expected else _luck(chances, own)) <= UNLIKELY
+            if self.hinted[rows[place]] or (fits and unlikely):
                 self.sums[rows[place]] = True
                 return True
-            self.doubtful[rows[place]] |= at_edge or chances.prod() < 0.001
+            self.doubtful[rows[place]] |= at_edge or chances.prod() <= UNLIKELY
         return False
 
     def find_subtotals(self, rows: np.ndarray) -> bool:
         """Look for the rows that hold the sums of the rows just below them, or just above."""
-        near_end = np.isin(rows, [*rows[:3], *rows[-3:]])
-        if not len(places := np.flatnonzero(self.hinted[rows] | (self.has_names | near_end) & (len(rows) <= 5000))):
-            return False
+        near_end = np.isin(rows, [*rows[:NEAR_END], *rows[-NEAR_END:]])
+        places = np.flatnonzero(self.hinted[rows] | near_end | (self.has_names and len(rows) <= MOST_ROWS))
         tried, parts = rows[places], np.nan_to_num(self.values[rows]) * ~self.hinted[rows, None]
         own, hinted = self.values[tried], self.hinted[tried]
         running, counts = (np.pad(part.cumsum(axis=0), ((1, 0), (0, 0))) for part in (parts, parts != 0))
         leads = [column for column in np.argsort(-running[-1] / self.digit) if parts[:, column].min() >= 0][:4]
         for sign, start in ((1, places + 1), (-1, places)):
-            unlikely = np.zeros(len(tried), dtype=bool)
             for lead in leads:  # One column says where the group would stop, and the others must then agree.
                 middles = (running[:-1, lead] + running[1:, lead]) / 2  # To find the nearest running sum.
                 stop = middles.searchsorted(running[start, lead] + sign * own[:, lead])
@@ -102,31 +102,32 @@ class Search:
                 alone = hinted & (np.nan_to_num(own) == sums).all(axis=1)  # The total of a group of one.
                 luck = _luck(chances := self.chances(own, sums, count * (1 + alone[:, None])), own)
                 most = (chances < 1).sum(axis=1) >= np.maximum(1, (np.isfinite(own).sum(axis=1) - hinted) / 2)
-                nearly_all = abs(stop - start) >= max(3, len(rows) - 4)
-                self.sums[tried] |= (most & hinted) | (nearly_all & (luck < 2e-4))
-                self.doubtful[tried] |= nearly_all & (luck < 0.01)
-                unlikely |= most & self.has_names & (luck * len(rows) < 0.01)
-            self.sums[tried] |= unlikely & (unlikely.sum() > 1)  # One may be luck; a table of groups has several.
+                unlikely = luck * len(rows) < UNLIKELY  # Every row had its chance.
+                several = most & (self.has_names and (most & unlikely).sum() > 1)  # A table of groups has several.
+                nearly_all = abs(stop - start) >= max(3, len(rows) - NEAR_END - 1)
+                self.sums[tried] |= (most & hinted) | (unlikely & (nearly_all | several))
+                self.doubtful[tried] |= nearly_all & (luck < UNLIKELY)
         return self.sums[rows].any()
 
-    def passed_over(self, inward: np.ndarray) -> Iterator[tuple[int, bool]]:
+    def passed_over(self, inward: np.ndarray) -> dict[int, bool]:
         """The one or two rows before a total of all that follow, and whether each is surely of another kind."""
-        place = (2 * self.sums + self.doubtful)[inward[:3]].argmax()
+        place, foreign = self.sums[inward[:NEAR_END]].argmax(), {}
         total, after = self.values[inward[place]], inward[place + 1 :]
         for row in inward[:place] if len(after) > place else ():
             own, parts = self.values[row], self.values[after[~self.sums[after]]]
             miss = total - np.nansum(parts, axis=0)
-            adds_up = (abs(miss) <= total * 0.015) & (own > 0)
+            adds_up = (abs(miss) <= total * ROUNDING) & (own > 0)
             if (adds_up & (miss < own / 2)).sum() > adds_up.sum() / 2:  # Otherwise it is a small part of the total.
                 own, parts = own[adds_up], parts[:, adds_up]
                 wider, year = (own > total[adds_up]).all(), len(own) > 2 and np.ptp(own) == 0
                 rate = (own * 100 < np.fmin.reduce(parts)).all() or ((own % 1).any() and not np.nansum(parts % 1))
-                yield row, self.sums[inward[place]] and (wider or year or rate)
+                foreign[row] = wider or year or rate
+        return foreign
 
     def chances(self, values: np.ndarray, sums: np.ndarray, parts: np.ndarray) -> np.ndarray:
         """How likely each value is to lie this near its sum by luck: 1 if rounding cannot explain the difference."""
         size, miss = np.maximum(abs(values), self.digit), abs(values - sums)
-        rounding = np.clip(self.digit * (parts + 1) / 2, size * 1e-4, size * 0.015)
+        rounding = np.clip(self.digit * (parts + 1) / 2, size * 1e-4, size * ROUNDING)
         return np.where((miss <= rounding) & (parts > 1), np.minimum(0.9, (2 * miss + self.digit) / size), 1)
 
 

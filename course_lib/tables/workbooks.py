@@ -9,11 +9,11 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, CellError, MergedCellsNotSupported, SheetVisibleEnum
 
 from course_lib.errors import CourseError
-from course_lib.support.language import tr, translatable
+from course_lib.support.language import listed, tr, translatable
 from course_lib.tables.cells import Sheet, grid, visible
 from course_lib.tables.limits import check_shape, check_unpacked_size
 from course_lib.tables.numerals import NO_RESULT, is_number
-from course_lib.tables.report import Reading, listed
+from course_lib.tables.report import Reading
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How each kind of file begins.
 CELL_ROW = re.compile(rb""" r=["'][A-Z]{1,7}(\d{1,10})["'][^<>/]*>""")  # Of a cell with content.
@@ -22,13 +22,9 @@ SHARED_TEXT = re.compile(rb""" t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,10})<""")
 FORMULA = rb'(<c r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v>%s</v>)?</c>'
 XLSXWRITER = b'calcId="124519" fullCalcOnLoad="1"'  # It computes nothing, and saves 0 as every result.
 
-DAMAGED = translatable(
-    "The workbook is damaged, locked with a password, or not from Excel. Save it again as xlsx or CSV."
-)
+DAMAGED = translatable("The workbook is damaged, locked with a password, or not from Excel. Save it as xlsx or CSV.")
 NO_SHEET = translatable("There is no sheet «{name}». Set sheet to a number from 1, or to one of: {names}.")
-UNCOMPUTED = translatable(
-    "Formulas saved with no result count as missing, in rows {rows}. Open the file and save it again."
-)
+UNCOMPUTED = translatable("Formulas with no result count as missing, in rows {rows}. Open the file and save it again.")
 
 
 def read_workbook(data: bytes, sheet: str | int | None, reading: Reading) -> Sheet:
@@ -78,8 +74,7 @@ def _cells(book: CalamineWorkbook, name: str) -> Sheet:
     widths = [len(row) for row in rows]
     shown = [repr(v).removesuffix(".0") if type(v) is float else visible(str(v)).strip() for v in values]
     cells = grid(shown, widths)
-    across = {(top + 1, left + 1) for (top, left), (_, right) in merges if left < right}
-    return Sheet(cells, grid(values, widths), pd.Series(widths, cells.index), merged_across=across)
+    return Sheet(cells, grid(values, widths), pd.Series(widths, cells.index))
 
 
 def _checked(data: bytes) -> bytes:
