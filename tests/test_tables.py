@@ -335,7 +335,7 @@ def test_encoding_and_separator_can_be_set(read):
         (HEAD + '"' + BODY, {"separator": ","}, "Row 2 has a misplaced quotation mark"),
         ("\n , \n", {}, "empty"),
         (b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>\n", {}, "is a PDF"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(99), {}, "is an image"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), {}, "or an image"),
         ("<html><table><tr><td>a,b</td></tr>\n<tr><td>1,2</td></tr></table>", {}, "web page"),
         ("المدينة,العدد\nجدة,1\nأبها".encode() + b"\xe9,3\n", {}, "damaged character"),
         ("A,10,20,30\nB,4,9,2\nC,7,1,5\n", {}, "names or data"),
@@ -628,7 +628,12 @@ def test_a_cell_too_many_in_every_row_is_refused(read, text):
 def test_a_number_with_a_footnote_letter_makes_its_row_doubtful(look):
     found = look("index,weight / 88,2 / 91 b,5 / 95,7 / 104,3")
     np.testing.assert_array_equal(found.table["index"], [88, np.nan, 95, 104])
-    assert found.doubtful == {3: "a cell is not a number"}
+    assert found.doubtful == {3: "not a number in «index», so missing"}
+
+
+def test_a_row_that_is_left_out_is_no_longer_doubtful(look):
+    found = look("year,a,b / Total,170,90 / 2011,80,20 / 2012,60,30 / 2013,30,40")
+    assert (found.left_out, found.doubtful) == ({2: "a total"}, {})
 
 
 def test_numbers_of_any_length_are_rounded_as_python_rounds_them(read):

@@ -41,9 +41,7 @@ class Choice:
         except FileNotFoundError:
             message = tr("Your file {file} is no longer there. Put it back, or choose another.", file=self.file)
         except OSError:
-            message = tr(
-                "The file {path} cannot be opened. If another program has it open, close it there.", path=self.file
-            )
+            message = tr("The file {path} cannot be opened. Close it in other programs.", path=self.file)
         raise CourseError(message)
 
 

@@ -21,7 +21,6 @@ MANY_WORDS = translatable("Column «{name}» is kept as text. Numbers: {numbers}
 MIXED = translatable("Column «{name}» is kept as text, because it mixes units: {examples}.")
 LABELS = translatable("Column «{name}» is kept as text, because it holds codes, months or bands: {examples}.")
 STYLES = translatable("Numbers in column «{name}» are read like this: {examples}.")
-UNREAD = translatable("Cells of column «{name}» that are not numbers and count as missing: {count}. Rows: {cells}.")
 TWO_WAYS = translatable(
     "In column «{name}», row {row}, «{cell}» can be read in two ways, and the file does not show which. "
     'Set decimal="." if the point marks decimals and the comma thousands, or decimal="," for the reverse.'
@@ -54,9 +53,6 @@ class Column:
     def proven_marks(self) -> set[str]:
         return {form.marks for form, _ in self.numbers if len(form.marks) == 1}
 
-    def quote(self, which: np.ndarray) -> str:
-        return listed((f"{row} {quoted(cell)}" for row, cell in self.cells[which].items()), 10)
-
 
 def read_columns(
     cells: pd.DataFrame, originals: pd.DataFrame, decimal: str | None, separator: str | None, reading: Reading
@@ -83,7 +79,8 @@ def _is_numeric(column: Column, reading: Reading) -> bool:
     if not numbers:
         return not words
     if words > min(numbers, max(2, numbers / 4)):
-        reading.notes.append(tr(MANY_WORDS, name=name, numbers=numbers, words=words, cells=column.quote(column.words)))
+        cells = listed((f"{row} {quoted(cell)}" for row, cell in column.cells[column.words].items()), 10)
+        reading.notes.append(tr(MANY_WORDS, name=name, numbers=numbers, words=words, cells=cells))
     elif len(units if "%" in units else units.keys() - {""}) > 1:  # Beside 5%, a bare number may be a fraction.
         reading.notes.append(tr(MIXED, name=name, examples=listed(units.values(), 5)))
     elif _holds_labels(column, numbers):
@@ -128,9 +125,8 @@ def _as_numbers(column: Column, mark: str | None, reading: Reading) -> np.ndarra
     values[np.isinf(values)] = np.nan
     if styles:
         reading.notes.append(tr(STYLES, name=name, examples=listed(styles.values(), 3)))
-    if column.missing.any():
-        reading.notes.append(tr("Missing values in column «{name}»: {count}.", name=name, count=column.missing.sum()))
-    if (unread := np.isnan(values) & ~column.missing).any():
-        reading.notes.append(tr(UNREAD, name=name, count=unread.sum(), cells=column.quote(unread)))
-        reading.doubtful |= dict.fromkeys(column.cells.index[unread].tolist(), tr("a cell is not a number"))
+    if missing := np.isnan(values).sum():
+        reading.notes.append(tr("Missing values in column «{name}»: {count}.", name=name, count=missing))
+    unread = column.cells.index[np.isnan(values) & ~column.missing]
+    reading.mark(column.cells.to_frame(), unread, tr("not a number in «{name}», so missing", name=name))
     return values

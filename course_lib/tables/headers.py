@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.support.language import tr, translatable
+from course_lib.support.language import tr
 from course_lib.tables.cells import typeable
 from course_lib.tables.numerals import is_missing, is_number, plain, rough_size
 
 WHOLE = re.compile(r"\(?(\d{1,4})\)? ?(م|هـ?)?\**")
 YEARS = range(1000, 2201)  # Hijri or Gregorian.
 LIFETIME, GENERATION = 100, 25  # In years: how far apart a column's years may be, and those of adjacent names.
-UNCLEAR = translatable("Row {row} could be column names or data. Set header={row} if it holds names, or header=None.")
 
 
 class Top:
@@ -127,7 +126,7 @@ def _numbers_are_names(top: Top, row: int, under_such: bool) -> bool:
         sure = counts and (cells[held].str.startswith("(").all() or (run and (held & labels).any()))
         likely = counts and (possible or (numbers[0] == 0 and above.empty and (run or not cells.iloc[0])))
     if possible and not (named or sure or likely):
-        raise CourseError(tr(UNCLEAR, row=row))
+        raise CourseError(tr("Row {row} could be names or data. Set header={row} if names, or header=None.", row=row))
     return sure or (likely and not named)
 
 

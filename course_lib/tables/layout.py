@@ -18,8 +18,6 @@ FOOTNOTE = re.compile(r"(sources?|notes?|المصدر|المصادر|ملاحظ�
 TOO_LONG = translatable("Row {row} has more cells than names. Add names, quote cells with separators, or set header.")
 NO_HEADER = translatable("No row is read as column names. If one holds them, set header to its number.")
 BLANK = translatable("Columns with no values, left out: {count} ({columns}).")
-INDEX = translatable("Column {column} has no name and only numbers the rows: left out.")
-BESIDE = translatable("Columns beside the table, beyond an empty column, left out: {columns}.")
 RENAMED = translatable("Columns renamed, because their names were empty, repeated or hard to type: {names}.")
 
 
@@ -65,10 +63,9 @@ def cut_table(sheet: Sheet, header: object, skip: list, keep_totals: bool, readi
 
 
 def _choose_header(cells: pd.DataFrame, header: object, reading: Reading) -> tuple[list[int], int]:
-    if header == "auto":
-        candidates = cells.head(500).drop(index=reading.keep, errors="ignore")
-        return find_header(candidates) if len(candidates) else ([], 0)
-    if header is None:
+    if header == "auto" and len(candidates := cells.head(500).drop(index=reading.keep, errors="ignore")):
+        return find_header(candidates)
+    if header in ("auto", None):
         return [], 0
     if isinstance(header, int | np.integer) and not isinstance(header, bool) and header in cells.index:
         return [int(header)], int(header)
@@ -106,7 +103,7 @@ def _without_side_blocks(body: pd.DataFrame, names: pd.Series, reading: Reading)
     kept = (blocks.transform("mean") > 0.5) | (blocks.transform("sum") == blocks.sum().max())
     if kept.all():
         return body
-    reading.notes.append(tr(BESIDE, columns=listed(body.columns[~kept], 5)))
+    reading.notes.append(tr("Columns beside the table, left out: {names}.", names=listed(body.columns[~kept], 5)))
     beside = body.index[~body.loc[:, kept].astype(bool).any(axis=1)]
     return reading.without(body, beside, tr("beside the table")).loc[:, kept]
 
@@ -134,7 +131,7 @@ def _idle_columns(body: pd.DataFrame, names: pd.Series, reading: Reading) -> lis
         if body.shape[1] - len(idle) > 1 and re.fullmatch(r"(Unnamed: [\d.]+)?", names[column]):
             labels = set(plain("\0".join(body[column].tolist())).split("\0"))
             if len(labels) == len(body) and all(map(str.isdecimal, labels)) and (names[column] or {"0", "1"} & labels):
-                reading.notes.append(tr(INDEX, column=column))
+                reading.notes.append(tr("Column {column} only numbers the rows: left out.", column=column))
                 idle.append(column)
     return idle
 

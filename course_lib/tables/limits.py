@@ -5,7 +5,6 @@ from course_lib.support.language import tr, translatable
 
 MAX_FILE_MB, MAX_UNPACKED_MB = 50, 200
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 500_000, 2_000, 5_000_000
-UNPACKED = translatable("The workbook unpacks to more than the limit of {limit} MB. Save the sheet you need as CSV.")
 
 
 def check_file_size(size: int) -> None:
@@ -15,7 +14,7 @@ def check_file_size(size: int) -> None:
 
 def check_unpacked_size(size: int) -> None:
     if size > MAX_UNPACKED_MB * 10**6:
-        raise CourseError(tr(UNPACKED, limit=MAX_UNPACKED_MB))
+        raise CourseError(tr("The workbook unpacks to over {limit} MB. Save the sheet as CSV.", limit=MAX_UNPACKED_MB))
 
 
 def check_shape(rows: int = 0, columns: int = 0, cells: int = 0) -> None:

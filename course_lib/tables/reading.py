@@ -9,7 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from course_lib.errors import CourseError
-from course_lib.support.language import tr, translatable
+from course_lib.support.language import tr
 from course_lib.tables.cells import Sheet
 from course_lib.tables.columns import read_columns
 from course_lib.tables.layout import cut_table
@@ -20,7 +20,6 @@ from course_lib.tables.totals import without_sums
 from course_lib.tables.workbooks import XLS, ZIP, read_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-LOCKED = translatable("The file {path} cannot be opened. If another program has it open, close it there.")
 
 
 def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
@@ -77,11 +76,9 @@ def _open(path: Path, sheet: str | int | None, encoding: str | None, separator: 
         check_file_size(path.stat().st_size)
         data = path.read_bytes()
     except OSError:
-        raise CourseError(tr(LOCKED, path=path)) from None
-    if data.startswith(b"%PDF"):
-        raise CourseError(tr("This is a PDF file. Copy its table into a spreadsheet, and save that as xlsx or CSV."))
-    if data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")) or data[8:12] in (b"WEBP", b"heic"):
-        raise CourseError(tr("This is an image. Type its table into a spreadsheet, and save that as xlsx or CSV."))
+        raise CourseError(tr("The file {path} cannot be opened. Close it in other programs.", path=path)) from None
+    if data.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")) or data[8:12] in (b"WEBP", b"heic"):
+        raise CourseError(tr("This is a PDF file or an image. Put its table in a spreadsheet, saved as xlsx or CSV."))
     is_workbook = data.startswith((ZIP, XLS))
     found = read_workbook(data, sheet, reading) if is_workbook else read_text_file(data, encoding, separator, reading)
     if len(reading.sheets) < 2 and not any(found.cells.to_numpy().flat):

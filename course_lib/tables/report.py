@@ -43,12 +43,13 @@ class Reading:
     def without(self, cells: pd.DataFrame, rows: Iterable[int], reason: str) -> pd.DataFrame:
         """The cells without these rows, unless the student keeps them."""
         unwanted = self.mark(cells, rows, reason, LEFT_OUT)
+        self.doubtful = {row: why for row, why in self.doubtful.items() if row not in self.left_out}
         return cells.drop(index=unwanted) if unwanted else cells
 
     def mark(self, cells: pd.DataFrame, rows: Iterable[int], reason: str, fate: str = DOUBTFUL) -> list[int]:
         if found := sorted(set(map(int, rows)).difference(self.keep)):
             (self.left_out if fate == LEFT_OUT else self.doubtful).update(dict.fromkeys(found, reason))
-            examples = listed((f"{row} {quoted(' '.join(cells.loc[row]))}" for row in found), 5)
+            examples = listed((f"{row} {quoted(' '.join(cells.loc[row]))}" for row in found), 10)
             self.notes.append(tr(fate, reason=reason, count=len(found), rows=examples))
         return found
 

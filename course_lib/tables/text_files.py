@@ -23,7 +23,6 @@ NOT_SPLIT_BY = {",": re.compile(r"[;\t؛]-?\d+,\d|\d,\d+[;\t؛]"), "\t": re.comp
 COMMENTS = re.compile(r"(#(?![,;\t]).*\n+)*")
 MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|table|div|body)\b|\[?\s*\{\s*\"|mime-version:)", re.I)
 
-PAGE = translatable("This is a web page, XML or JSON, whatever its name. Open it in Excel, and save it as xlsx or CSV.")
 MIXED = translatable("The file has a damaged character, or mixes two encodings. Save it from its source as UTF-8.")
 NOT_AS = translatable("The file cannot be read as {encoding}. Change encoding, or leave it out.")
 READ_AS = translatable("Read as text, with the encoding {encoding} and the separator «{separator}».")
@@ -36,7 +35,7 @@ def read_text_file(data: bytes, encoding: str | None, separator: str | None, rea
     text, encoding = _decode(data, encoding)
     text = visible(text).replace("\r\n", "\n").replace("\r", "\n")
     if MARKUP.match(text):
-        raise CourseError(tr(PAGE))
+        raise CourseError(tr("Despite its name, this is a web page, XML or JSON. Save it from Excel as xlsx or CSV."))
     comments = found[0] if (found := COMMENTS.match(text)) else ""
     text = text.removeprefix(comments)
     separator = separator or _sniff(text)

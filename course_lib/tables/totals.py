@@ -75,8 +75,7 @@ class Search:
             if not (matches := (chances < 1).sum()):
                 continue
             # A rate or a mean lies among the others' values. Anything else speaks against a total.
-            others = np.delete(values, place, axis=0)
-            against = ((chances == 1) & ((own > np.fmax.reduce(others)) | (own < np.fmin.reduce(others)))).sum()
+            against = ((chances == 1) & (((values >= own).sum(0) == 1) | ((values <= own).sum(0) == 1))).sum()
             fits = matches > against and (self.has_names or (matches > 1 and len(rows) > 5))
             expected = matches > 1 or (at_edge and not np.isnan(own).any())  # Then round numbers are believed too.
             unlikely = (chances.prod() if expected else _luck(chances, own)) <= UNLIKELY
